@@ -1,0 +1,213 @@
+extends RefCounted
+## One edit of a slice: applies it, tells which stored properties changed, and then checks that the
+## server's new text loads to the same values.
+
+const Classes = preload("../common/classes.gd")
+const FileAssignment = preload("file_assignment.gd")
+const FileLiteral = preload("file_literal.gd")
+const Placement = preload("placement.gd")
+const Reply = preload("../common/reply.gd")
+const Slice = preload("slice.gd")
+const Stored = preload("../common/stored.gd")
+
+## A Node3D stores these as one transform, and may derive other values for them that mean the same.
+const _TRANSFORM_PARTS: Array[String] = ["rotation", "rotation_degrees", "scale", "quaternion", "basis"]
+
+var _slice: Slice
+var _args: Dictionary
+var _assignment: FileAssignment
+var _writer: FileLiteral
+var _exact: Stored = Stored.new()
+var _tolerant: Stored = Stored.new()
+var _before: Dictionary
+var _after: Dictionary
+## The target as it would be with none of its own lines, and the node that frees it.
+var _baseline: Object
+var _baseline_root: Node
+
+
+func _init(slice: Slice, args: Dictionary) -> void:
+	_slice = slice
+	_args = args
+	_assignment = FileAssignment.new(slice)
+	_assignment.files = args["files"]
+	_writer = FileLiteral.new(slice)
+	_tolerant.tolerant = true
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and is_instance_valid(_baseline_root):
+		_baseline_root.free()
+
+
+func apply() -> Dictionary:
+	var target: Object = _slice.target
+	var infos: Dictionary = Stored.list(target)
+	_before = Stored.snapshot(target, infos)
+	var properties: Dictionary = _args["properties"]
+	var placement: Dictionary = Placement.take(target, properties)
+	if not _reset(infos) or not _assignment.assign(target, properties, infos):
+		return _assignment.failure
+	if placement:
+		var failure: Dictionary = Placement.apply(_slice, placement, _differences(_before, _take_snapshot(target)))
+		if failure:
+			return failure
+
+	_after = _take_snapshot(target)
+	_after.merge(_assignment.deferred, true)
+	var changed: Dictionary = _differences(_before, _after)
+	if changed.has("anchors_preset"):
+		# A preset is ignored on loading unless this comes before it.
+		changed["layout_mode"] = _after["layout_mode"]
+	var changes: Array = _changes(_before, _after, changed, _target_default)
+	for name: String in _assignment.indirect:
+		if changes.is_empty() and not _is_stored_as(name, _assignment.indirect[name], target):
+			return _fail_unsaved(name)
+		# A line that a person wrote under this name would undo the stored ones.
+		if not _after.has(name) and name in _args["lines"]:
+			changes.append({ "key": name, "holdsNodes": false })
+	_add_section("", changes, _after)
+
+	for resource: Resource in _assignment.touched:
+		var before: Dictionary = _assignment.touched[resource]
+		var after: Dictionary = _take_snapshot(resource)
+		var blank: Object = Classes.make(resource.get_class(), _script_of(resource))
+		_add_section(_slice.id_of(resource), _changes(before, after, _differences(before, after), blank.get), after)
+	return _reply()
+
+
+## Replies with the lines that the new slice lacks. An omitted default is not always what loads.
+func verify(reloaded: Slice, original: Callable) -> Dictionary:
+	_tolerant.judge_resources = _judge_resources.bind(reloaded)
+	var wrong: Dictionary = _mismatches(_after, reloaded.target)
+	if wrong:
+		_drop_unstable(wrong, original)
+	_add_section("", _rewrite(wrong), _after)
+	_tolerant.judge_resources = Callable()
+	if _writer.sections.is_empty():
+		for name: String in _assignment.indirect:
+			if not _is_stored_as(name, _slice.target.get(name), reloaded.target):
+				return _fail_unsaved(name)
+	return _reply()
+
+
+func _reset(infos: Dictionary) -> bool:
+	var target: Object = _slice.target
+	for name: String in _args["reset"]:
+		if not infos.has(name):
+			return _assignment.assign(target, { name: null }, infos) if "/" not in name else true
+		if not _exact.same(target.get(name), _target_default(name)):
+			target.set(name, _target_default(name))
+	return true
+
+
+static func _take_snapshot(object: Object) -> Dictionary:
+	return Stored.snapshot(object, Stored.list(object))
+
+
+static func _script_of(object: Object) -> Script:
+	return object.get_script()
+
+
+func _differences(before: Dictionary, after: Dictionary) -> Dictionary:
+	var changed: Dictionary = {}
+	for name: String in after:
+		var old: Variant = before.get(name)
+		var new: Variant = after[name]
+		if not is_same(old, new) and not _exact.same(old, new):
+			changed[name] = new
+	return changed
+
+
+## A change without a literal removes the line: the value is the default, or the property is gone.
+func _changes(before: Dictionary, after: Dictionary, changed: Dictionary, default_of: Callable) -> Array:
+	var changes: Array = []
+	for name: String in changed:
+		if name != "script" and name != "layout_mode" and _exact.same(changed[name], default_of.call(name)) and before.has(name):
+			changes.append({ "key": name, "holdsNodes": false })
+		else:
+			changes.append(_writer.change(name, changed[name]))
+	for name: String in before:
+		if after.has(name):
+			continue
+		# What another scene sets has to be cancelled.
+		var inherited: bool = is_same(after, _after) and _args.has("origin") and default_of.call(name) != null
+		changes.append(_writer.change(name, null) if inherited else { "key": name, "holdsNodes": false })
+	return changes
+
+
+func _target_default(name: String) -> Variant:
+	var target: Object = _slice.target
+	# With no line to remove, the value has just left its default.
+	if name not in _args["lines"] and not _args["reset"]:
+		return _before.get(name)
+	if _baseline == null and _args.has("origin"):
+		var scene: PackedScene = load(_args["origin"]["scene"])
+		_baseline_root = scene.instantiate()
+		_baseline = _baseline_root.get_node(_args["origin"]["node"])
+		if _script_of(_baseline) != _script_of(target):
+			_baseline.set_script(_script_of(target))
+	elif _baseline == null:
+		_baseline = Classes.make(target.get_class(), _script_of(target))
+		_baseline_root = _baseline as Node
+	return _baseline.get(name)
+
+
+func _mismatches(expected: Dictionary, actual: Object) -> Dictionary:
+	var wrong: Dictionary = {}
+	for name: String in expected:
+		var value: Variant = expected[name]
+		var loaded: Variant = actual.get(name)
+		if not is_same(value, loaded) and not _tolerant.same(value, loaded):
+			wrong[name] = value
+	return wrong
+
+
+## Leaves out what a script sets differently at every load, or only once the game runs.
+func _drop_unstable(wrong: Dictionary, original: Callable) -> void:
+	var again: Slice = original.call()
+	for name: String in wrong.keys():
+		var untouched: bool = _before.has(name) and _exact.same(_before[name], _after[name])
+		if _assignment.deferred.has(name) or (untouched and not _exact.same(_before[name], again.target.get(name))):
+			wrong.erase(name)
+
+
+## Mends a changed resource in its own section, so its holder has nothing to rewrite.
+func _judge_resources(expected: Resource, actual: Resource, reloaded: Slice) -> Variant:
+	var id: String = reloaded.id_of(actual)
+	if id.is_empty() or expected.get_class() != actual.get_class():
+		return null
+	if _writer.is_new(expected) or _assignment.touched.has(expected):
+		var values: Dictionary = _take_snapshot(expected)
+		_add_section(id, _rewrite(_mismatches(values, actual)), values)
+		return true
+	if id == _slice.id_of(expected) and _assignment.touched.is_empty():
+		return true
+	return null
+
+
+func _rewrite(values: Dictionary) -> Array:
+	var changes: Array = []
+	for name: String in values:
+		changes.append(_writer.change(name, values[name]))
+	return changes
+
+
+func _is_stored_as(name: String, value: Variant, object: Object) -> bool:
+	return (object is Node3D and name in _TRANSFORM_PARTS) or _tolerant.same(value, object.get(name))
+
+
+func _fail_unsaved(name: String) -> Dictionary:
+	return Reply.fail("NOT_ALLOWED", "%s: Godot does not save it" % name, "set it from a script when the game runs")
+
+
+func _add_section(id: String, changes: Array, values: Dictionary) -> void:
+	if changes:
+		_writer.sections.append({ "id": id, "changes": changes, "order": PackedStringArray(values.keys()) })
+
+
+func _reply() -> Dictionary:
+	var reply: Dictionary = Reply.ok({ "sections": _writer.sections, "externals": _writer.externals })
+	_writer.sections = []
+	_writer.externals = []
+	return _writer.failure if _writer.failure else reply

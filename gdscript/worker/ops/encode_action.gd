@@ -1,0 +1,59 @@
+extends RefCounted
+## Writes an input action as project.godot stores it.
+
+const Reply = preload("../../common/reply.gd")
+
+
+static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
+	var events: Array = []
+	for binding: Dictionary in args["events"]:
+		if binding.has("key"):
+			var name: String = binding["key"]
+			binding["keycode"] = OS.find_keycode_from_string(name)
+			# "Ctrl+S" parses too, into a code that no key has.
+			if binding["keycode"] == KEY_NONE or binding["keycode"] & ~KEY_CODE_MASK:
+				var remedy: String = 'give one key, such as "A", "Space" or "Left", and modifiers as fields'
+				return Reply.unknown("INVALID_VALUE", "there is no key '%s'" % name, remedy, name, _key_names())
+		var event: InputEvent = _event(binding)
+		event.device = binding["device"]
+		events.append(event)
+	return Reply.ok({ "literal": var_to_str({ "deadzone": args["deadzone"], "events": events }) })
+
+
+static func _event(binding: Dictionary) -> InputEvent:
+	match binding["kind"]:
+		"key":
+			var key: InputEventKey = InputEventKey.new()
+			key.keycode = binding.get("keycode", KEY_NONE)
+			key.physical_keycode = binding.get("physicalKeycode", KEY_NONE)
+			return _with_modifiers(key, binding)
+		"mouse_button":
+			var click: InputEventMouseButton = InputEventMouseButton.new()
+			click.button_index = binding["button"]
+			return _with_modifiers(click, binding)
+		"joypad_button":
+			var press: InputEventJoypadButton = InputEventJoypadButton.new()
+			press.button_index = binding["button"]
+			return press
+	var motion: InputEventJoypadMotion = InputEventJoypadMotion.new()
+	motion.axis = binding["axis"]
+	motion.axis_value = binding["axisValue"]
+	return motion
+
+
+static func _with_modifiers(event: InputEventWithModifiers, binding: Dictionary) -> InputEvent:
+	event.shift_pressed = binding["shift"]
+	event.alt_pressed = binding["alt"]
+	event.ctrl_pressed = binding["ctrl"]
+	event.meta_pressed = binding["meta"]
+	event.command_or_control_autoremap = binding["commandOrControl"]
+	return event
+
+
+static func _key_names() -> PackedStringArray:
+	var names: PackedStringArray = []
+	for code: int in range(KEY_SPACE, KEY_ASCIITILDE + 1) + range(KEY_SPECIAL, KEY_KP_9 + 1):
+		var name: String = OS.get_keycode_string(code as Key) if code < KEY_SPECIAL or code > KEY_SPECIAL else ""
+		if name and OS.find_keycode_from_string(name) == code:
+			names.append(name)
+	return names

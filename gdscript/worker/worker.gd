@@ -1,0 +1,45 @@
+extends RefCounted
+## What the worker keeps between requests.
+
+const Channel = preload("../common/channel.gd")
+
+var channel: Channel = Channel.new()
+## By path. Holding a file's resource keeps it in the engine's cache for the next request.
+var held: Dictionary = {}
+## What one request leaves for the next, such as the values that a reload must show.
+var carried: Variant
+
+var _operations: Dictionary = {}
+
+
+func _init() -> void:
+	# As in the editor, a scene loads without the files that it has lost.
+	ResourceLoader.set_abort_on_missing_resources(false)
+
+
+## False once the server has gone.
+func serve(load_script: Callable) -> bool:
+	var request: Dictionary = channel.receive()
+	if request.is_empty():
+		return false
+	var operation: String = request["op"]
+	if not _operations.has(operation):
+		_operations[operation] = load_script.call("ops/%s.gd" % operation)
+	var script: GDScript = _operations[operation]
+	var args: Dictionary = request["args"]
+	channel.send(_run(script, args))
+	return true
+
+
+## Null if the file does not load.
+func hold(path: String) -> Resource:
+	if not held.has(path) and ResourceLoader.exists(path):
+		var resource: Resource = load(path)
+		if resource != null:
+			held[path] = resource
+	return held.get(path)
+
+
+## A script error ends only the function that it is in, so this one stands between it and the reply.
+func _run(script: GDScript, args: Dictionary) -> Dictionary:
+	return script.call("run", self, args)

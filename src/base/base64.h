@@ -1,0 +1,6 @@
+#pragma once
+
+#include "base/text.h"
+
+/* False if the text is not base64. */
+bool base64_decode(Arena *arena, Span text, Span *bytes);

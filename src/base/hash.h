@@ -1,0 +1,13 @@
+/* Digests and random names, as lowercase hexadecimal. */
+#pragma once
+
+#include "base/text.h"
+
+const char *hash_sha256(Arena *arena, Span content);
+/* Only to compare with what Godot's importer recorded. */
+const char *hash_md5(Arena *arena, Span content);
+
+uint64_t random_bits(void);
+/* 32 digits. */
+const char *random_token(Arena *arena);
+const char *random_uuid(Arena *arena);

@@ -1,0 +1,223 @@
+#include "engine/channel.h"
+
+#include "base/base64.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/suggest.h"
+#include "engine/diagnostic.h"
+#include "engine/scratch.h"
+#include "format/wire.h"
+
+enum {
+    LENGTH_SIZE = 4,
+    /* One write of this size is atomic. On Windows the engine cannot tell that a read came back
+     * short, so a request must never arrive in parts. */
+    LONGEST_FRAME = 4096,
+    /* The engine copies replies into its log file, which we empty after this many bytes. */
+    LOG_FILE_BYTES = 4 << 20,
+    MOST_QUOTED_ERRORS = 4,
+};
+
+static const char *in_folder(Call *call, const Channel *channel, const char *name)
+{
+    return path_join(call->arena, channel->folder, name);
+}
+
+static void fail_as_ended(Call *call, Channel *channel)
+{
+    call_set_error(call, ERR_ENGINE_FAILED,
+                   "Godot ended without answering; mend the cause and call again. %s",
+                   process_obituary(call->arena, channel->process));
+}
+
+/* A length of zero sends the engine to the file. If it has died, the wait for its reply says so. */
+static bool send_frame(Call *call, Channel *channel, const Json *message)
+{
+    Buffer body = {.arena = call->arena}, frame = {.arena = call->arena};
+    wire_encode(&body, message);
+    bool fits = body.length + LENGTH_SIZE <= LONGEST_FRAME;
+    buffer_add_unsigned(&frame, fits ? body.length : 0, LENGTH_SIZE);
+    if (fits)
+        buffer_add(&frame, buffer_span(&body));
+    else if (!channel_write_file(call, channel, "request", buffer_span(&body)))
+        return false;
+    process_send(channel->process, buffer_span(&frame));
+    return true;
+}
+
+const char *channel_write_file(Call *call, Channel *channel, const char *name, Span content)
+{
+    const char *path = in_folder(call, channel, name);
+    int error = file_write(path, content);
+    if (!error)
+        return path;
+    if (process_is_running(channel->process))
+        call_set_error(call, ERR_IO_ERROR,
+                       "cannot write %s: %s; point TMPDIR at a folder with room", path,
+                       uv_strerror(error));
+    else
+        fail_as_ended(call, channel);
+    return NULL;
+}
+
+bool channel_take_file(Call *call, const char *path, Span *content)
+{
+    int error = file_read(call->arena, path, content);
+    file_remove(path);
+    return !error ||
+           call_fail(call, ERR_IO_ERROR, "cannot read %s: %s; point TMPDIR at a folder with room",
+                     path, uv_strerror(error));
+}
+
+bool channel_open(Call *call, Channel *channel, const Godot *godot, const char *project,
+                  const char *script, const StringList *arguments)
+{
+    if (godot->version_number < GODOT_VERSION(4, 4, 0))
+        return call_fail(
+            call, ERR_UNSUPPORTED,
+            "this tool needs Godot 4.4 or later, and %s is %s; set GODOT_PATH to a newer one",
+            godot->path, godot->version);
+    const char *folder = scratch_new_folder(call, godot->path);
+    if (!folder)
+        return false;
+    *channel = (Channel){0};
+    channel->folder = text_copy(&channel->arena, folder);
+
+    ProcessSpec spec = {.program = godot->path,
+                        .folder = project ? project : folder,
+                        .secret = random_token(call->arena),
+                        .scratch_folder = folder};
+    const char *fixed[] = {"--path",     spec.folder,
+                           "--log-file", in_folder(call, channel, "log"),
+                           "--script",   scratch_script(call->arena, script)};
+    spec.arguments = string_list_of(fixed, COUNT_OF(fixed));
+    VEC_EACH (argument, arguments)
+        VEC_PUSH(call->arena, &spec.arguments, *argument);
+    /* With no project at all, the engine would first set itself up as the project manager. */
+    if (!project)
+        file_write(in_folder(call, channel, "project.godot"), span_of("config_version=5\n"));
+    channel->process = process_start(call, &spec);
+    if (!channel->process) {
+        channel_close(channel);
+        return false;
+    }
+
+    /* On stdin, because other users can read a command line. */
+    Json *greeting = json_object(call->arena);
+    json_put(call->arena, greeting, "secret", json_string(call->arena, spec.secret));
+    json_put(call->arena, greeting, "folder", json_string(call->arena, folder));
+    return send_frame(call, channel, greeting);
+}
+
+void channel_close(Channel *channel)
+{
+    if (channel->process)
+        process_stop(channel->process);
+    process_release(channel->process);
+    arena_free(&channel->arena);
+    *channel = (Channel){0};
+}
+
+const char *channel_describe_errors(Call *call, Channel *channel, const char *file, int64_t since)
+{
+    DiagnosticList diagnostics = process_diagnostics(call->arena, channel->process, since);
+    StringList lines = {0};
+    VEC_EACH (diagnostic, &diagnostics) {
+        bool concerned =
+            !file || text_equal(diagnostic->file, file) || strstr(diagnostic->message, file);
+        if (concerned && diagnostic->severity == SEVERITY_ERROR && lines.count < MOST_QUOTED_ERRORS)
+            VEC_PUSH(call->arena, &lines, diagnostic_describe(call->arena, diagnostic));
+    }
+    if (!lines.count)
+        return "";
+    return text_format(call->arena, "\nGodot said:\n%s",
+                       string_list_join(call->arena, &lines, "\n"));
+}
+
+static const Json *receive(Call *call, Channel *channel)
+{
+    Span line, bytes = {0};
+    if (!process_receive(call, channel->process, "waiting for Godot", &line)) {
+        if (call->error_code == ERR_TIMEOUT)
+            call_set_error(call, ERR_TIMEOUT,
+                           "%s; look for an endless loop in the project's scripts", call->error);
+        return NULL;
+    }
+    channel->pending = false;
+    if (!line.data) {
+        fail_as_ended(call, channel);
+        return NULL;
+    }
+    if (line.length)
+        base64_decode(call->arena, line, &bytes);
+    else if (!channel_take_file(call, in_folder(call, channel, "reply"), &bytes))
+        return NULL;
+    channel->logged_bytes += line.length + LENGTH_SIZE;
+    if (channel->logged_bytes > LOG_FILE_BYTES) {
+        file_empty(in_folder(call, channel, "log"));
+        channel->logged_bytes = 0;
+    }
+    const Json *reply = bytes.length ? wire_decode(call->arena, bytes) : NULL;
+    if (!reply)
+        call_set_error(call, ERR_INTERNAL, "Godot's reply is unreadable; check for a full disk");
+    return reply;
+}
+
+static ErrorCode code_named(const char *name)
+{
+    for (int code = 0; code < ERR_COUNT; code++) {
+        if (text_equal(name, error_code_names[code]))
+            return (ErrorCode)code;
+    }
+    return ERR_INTERNAL;
+}
+
+/* The failure that gdscript/common/reply.gd builds. A script error leaves none at all. */
+static void fail_as_told(Call *call, Channel *channel, const Json *failure, int64_t since)
+{
+    const char *problem = json_text(json_get(failure, "problem"));
+    const char *remedy = json_text(json_get(failure, "remedy"));
+    if (!problem || !remedy) {
+        call_set_error(call, ERR_ENGINE_FAILED,
+                       "the request failed inside Godot; mend the cause and call again.%s",
+                       channel_describe_errors(call, channel, NULL, since));
+        return;
+    }
+    const Json *known = json_get(failure, "known");
+    if (json_is(known, JSON_ARRAY)) {
+        StringList names = {0};
+        VEC_EACH (name, &known->members)
+            VEC_PUSH(call->arena, &names, name->value->string);
+        remedy = suggest(call->arena, json_text(json_get(failure, "given")), &names, remedy);
+    }
+    /* A broken file is reported when it is first loaded, which may be long ago. */
+    const char *culprit = json_text(json_get(failure, "culprit"));
+    const char *errors = channel_describe_errors(call, channel, culprit, culprit ? 0 : since);
+    call_set_error(call, code_named(json_text(json_get(failure, "code"))), "%s; %s%s", problem,
+                   remedy, culprit || json_get(failure, "quote") ? errors : "");
+}
+
+const Json *channel_ask(Call *call, Channel *channel, const char *operation, const Json *request)
+{
+    if (channel->pending && !receive(call, channel))
+        return NULL;
+    Json *message = json_object(call->arena);
+    json_put(call->arena, message, "op", json_string(call->arena, operation));
+    json_put(call->arena, message, "args", request);
+    int64_t since = process_log_cursor(channel->process);
+    if (!send_frame(call, channel, message))
+        return NULL;
+    channel->pending = true;
+    const Json *reply = receive(call, channel), *result = json_get(reply, "ok");
+    if (reply && !result)
+        fail_as_told(call, channel, json_get(reply, "error"), since);
+    return result;
+}
+
+bool channel_reject_reply(Call *call, const char *operation, const Decoder *decoder)
+{
+    return call_fail(call, ERR_INTERNAL,
+                     "Godot's reply to %s is malformed (%s); report this as a bug", operation,
+                     decode_failure(decoder));
+}

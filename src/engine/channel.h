@@ -1,0 +1,37 @@
+/* Requests to our GDScript in an engine, and its replies. One thread uses a channel at a time.
+ *
+ * A request is a 32-bit length and a binary Variant on the engine's stdin. A reply is a line on
+ * its stderr: the secret, then a Variant in base64. Either goes through a file when it is long. */
+#pragma once
+
+#include "engine/godot.h"
+#include "engine/process.h"
+#include "schema/decode.h"
+
+typedef struct {
+    Process *process;
+    Arena arena;
+    /* Private to this engine, for whatever else is too large for the pipes. */
+    const char *folder;
+    /* A request was sent whose reply has not been read. */
+    bool pending;
+    size_t logged_bytes;
+} Channel;
+
+/* Starts the engine on one of the embedded scripts. Without `project`, it has no project. */
+bool channel_open(Call *call, Channel *channel, const Godot *godot, const char *project,
+                  const char *script, const StringList *arguments);
+/* Stops the engine. Takes a channel that is closed already. */
+void channel_close(Channel *channel);
+
+/* Leaves a file for the engine to read, and gives its path. NULL on failure. */
+const char *channel_write_file(Call *call, Channel *channel, const char *name, Span content);
+/* Reads and removes a file that the engine has left. */
+bool channel_take_file(Call *call, const char *path, Span *content);
+
+/* These two are for the generated ask_ functions in generated/messages.h. */
+const Json *channel_ask(Call *call, Channel *channel, const char *operation, const Json *request);
+bool channel_reject_reply(Call *call, const char *operation, const Decoder *decoder);
+
+/* The engine's errors in that file, or all of them for NULL, as a part of a message. */
+const char *channel_describe_errors(Call *call, Channel *channel, const char *file, int64_t since);

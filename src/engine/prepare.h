@@ -1,0 +1,14 @@
+/* Makes a project loadable by an engine that is not the editor. */
+#pragma once
+
+#include "engine/godot.h"
+
+typedef enum {
+    /* The class and UID caches, which takes milliseconds. */
+    PREPARE_CACHES,
+    /* And any asset that needs importing, which takes the editor and seconds. */
+    PREPARE_ALL,
+} Preparation;
+
+/* Does only what is out of date. */
+bool prepare_project(Call *call, const Godot *godot, Preparation preparation);

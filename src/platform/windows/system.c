@@ -1,0 +1,136 @@
+#include "platform/system.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <io.h>
+#include <stdlib.h>
+
+#include "base/environment.h"
+#include "base/files.h"
+#include "base/path.h"
+
+enum {
+    REPLACE_ATTEMPTS = 50,
+    REPLACE_PAUSE_MS = 20,
+};
+
+const char system_list_separator = ';';
+const char system_program_suffix[] = ".exe";
+
+const char *const system_godot_folders[] = {
+    "C:/Program Files/Godot",
+    "C:/Program Files (x86)/Godot",
+    "C:/Program Files/Godot_4",
+    "C:/Program Files (x86)/Godot_4",
+    "$USERPROFILE/Godot",
+    "$USERPROFILE/scoop/apps/godot/current",
+    "$LOCALAPPDATA/Microsoft/WinGet/Packages",
+    "C:/Program Files (x86)/Steam/steamapps/common/Godot Engine",
+    "$USERPROFILE/Desktop",
+    "$USERPROFILE/Downloads",
+    NULL,
+};
+
+static const wchar_t *widen(Arena *arena, const char *text)
+{
+    int length = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);
+    wchar_t *wide = ARENA_ARRAY(arena, wchar_t, (size_t)length + 1);
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, length);
+    return wide;
+}
+
+void system_prepare_streams(void)
+{
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+    uv_disable_stdio_inheritance();
+}
+
+const char *system_normalise_path(Arena *arena, const char *path)
+{
+    return text_replace(arena, path, "\\", "/");
+}
+
+const char *system_path_inside(const char *folder, const char *path)
+{
+    size_t length = strlen(folder);
+    if (strlen(path) < length)
+        return NULL;
+    CLEANUP(arena_free) Arena scratch = {0};
+    const wchar_t *start = widen(&scratch, span_copy(&scratch, (Span){path, length}));
+    bool same = CompareStringOrdinal(start, -1, widen(&scratch, folder), -1, TRUE) == CSTR_EQUAL;
+    return same ? path_after(path, length) : NULL;
+}
+
+bool system_is_program(const char *path)
+{
+    return path_has_extension(path, "exe") && file_exists(path);
+}
+
+bool system_is_foreign_program(const char *path)
+{
+    (void)path;
+    return false;
+}
+
+int system_publish_file(const char *from, const char *to, bool replace)
+{
+    CLEANUP(arena_free) Arena scratch = {0};
+    DWORD flags = replace ? MOVEFILE_REPLACE_EXISTING : 0, error = 0;
+    /* Virus scanners and indexers hold a file open for a moment after each change. */
+    for (int attempt = 0; attempt < REPLACE_ATTEMPTS; attempt++) {
+        if (MoveFileExW(widen(&scratch, from), widen(&scratch, to), flags))
+            return 0;
+        error = GetLastError();
+        if (error != ERROR_ACCESS_DENIED && error != ERROR_SHARING_VIOLATION)
+            break;
+        Sleep(REPLACE_PAUSE_MS);
+    }
+    return uv_translate_sys_error((int)error);
+}
+
+const char *system_display_problem(void)
+{
+    return NULL;
+}
+
+const char system_data_variable[] = "APPDATA";
+const char system_data_subfolder[] = "";
+
+const char *system_godot_data_folder(Arena *arena)
+{
+    const char *folder = environment_expand(arena, "$APPDATA/Godot");
+    return folder ? system_normalise_path(arena, folder) : NULL;
+}
+
+const char *system_cache_folder(Arena *arena)
+{
+    const char *folder = environment_get(arena, "LOCALAPPDATA");
+    return folder ? system_normalise_path(arena, folder) : NULL;
+}
+
+struct FolderLock {
+    HANDLE mutex;
+};
+
+FolderLock *folder_lock_try(const char *folder)
+{
+    CLEANUP(arena_free) Arena scratch = {0};
+    uint64_t key = span_fingerprint(span_of(text_lower(&scratch, folder)));
+    const char *name = text_format(&scratch, "Local\\godot-mcp-%016" PRIx64, key);
+    HANDLE mutex = CreateMutexW(NULL, FALSE, widen(&scratch, name));
+    if (mutex && WaitForSingleObject(mutex, 0) == WAIT_TIMEOUT) {
+        CloseHandle(mutex);
+        return NULL;
+    }
+    FolderLock *lock = heap_alloc(sizeof *lock);
+    lock->mutex = mutex;
+    return lock;
+}
+
+void folder_lock_release(FolderLock *lock)
+{
+    ReleaseMutex(lock->mutex);
+    CloseHandle(lock->mutex);
+    free(lock);
+}

@@ -1,0 +1,139 @@
+#include "project/project.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+
+enum {
+    /* Beyond these, the index of the project that was used longest ago is dropped. */
+    KEPT_PROJECTS = 8,
+    LONGEST_LOCK_PAUSE_MS = 8,
+};
+
+static uv_once_t once = UV_ONCE_INIT;
+static uv_mutex_t registry_mutex;
+static Arena registry_arena;
+/* The most recently used last. */
+static VEC(Project *) registry;
+
+static void initialise(void)
+{
+    uv_mutex_init(&registry_mutex);
+}
+
+static void destroy(Project *project)
+{
+    if (project->index)
+        index_close(project->index);
+    uv_mutex_destroy(&project->mutex);
+    arena_free(&project->arena);
+    free(project);
+}
+
+static void release(void *resource)
+{
+    LOCK_SCOPE(&registry_mutex);
+    ((Project *)resource)->users--;
+    for (size_t i = 0; registry.count > KEPT_PROJECTS && i < registry.count; i++) {
+        if (!registry.items[i]->users) {
+            destroy(registry.items[i]);
+            VEC_REMOVE(&registry, i);
+        }
+    }
+}
+
+static Project *acquire(const char *root)
+{
+    uv_once(&once, initialise);
+    LOCK_SCOPE(&registry_mutex);
+    Project *project = NULL;
+    for (size_t i = 0; !project && i < registry.count; i++) {
+        if (text_equal(registry.items[i]->root, root)) {
+            project = registry.items[i];
+            VEC_REMOVE(&registry, i);
+        }
+    }
+    if (!project) {
+        project = heap_alloc(sizeof *project);
+        project->root = text_copy(&project->arena, root);
+        uv_mutex_init(&project->mutex);
+    }
+    VEC_PUSH(&registry_arena, &registry, project);
+    project->users++;
+    return project;
+}
+
+const char *project_locate(Call *call, const char *given)
+{
+    const char *path = system_normalise_path(call->arena, given);
+    if (text_equal(path_name(path), "project.godot"))
+        path = path_parent(call->arena, path);
+    const char *root = file_future_path(call->arena, path);
+    if (!root)
+        call_set_error(call, ERR_INVALID_PATH, "'%s' leads nowhere; give an absolute path", given);
+    return root;
+}
+
+bool project_open(Call *call, const char *root)
+{
+    if (!file_exists(path_join(call->arena, root, "project.godot")))
+        return call_fail(call, ERR_PROJECT_NOT_FOUND, "%s '%s'; list_projects finds projects",
+                         file_status(root).kind == FILE_FOLDER ? "there is no project.godot in"
+                                                               : "there is no folder",
+                         root);
+    call->project = acquire(root);
+    call_defer(call, release, call->project);
+    return true;
+}
+
+const char *project_file(const Call *call, const char *path)
+{
+    return path_join(call->arena, call->project->root, path + strlen("res://"));
+}
+
+static void mark_refreshed(void *project)
+{
+    (void)project;
+}
+
+Index *project_index(Call *call)
+{
+    Project *project = call->project;
+    if (!project->index)
+        project->index = index_open(project->root);
+    if (!call_holds(call, mark_refreshed, project)) {
+        call_defer(call, mark_refreshed, project);
+        index_refresh(project->index);
+    }
+    return project->index;
+}
+
+void project_refresh(Call *call)
+{
+    INDEX_SCOPE(index, call);
+    index_refresh(index);
+}
+
+bool project_lock(Call *call, ProjectLock *lock)
+{
+    Project *project = call->project;
+    if (atomic_load(&project->lock_holder) == call)
+        return true;
+    for (unsigned pause = 1; !(lock->held = folder_lock_try(project->root)); pause *= 2) {
+        if (!call_continue(call, "waiting for another edit of the project to finish"))
+            return false;
+        pause = MIN_OF(pause, (unsigned)LONGEST_LOCK_PAUSE_MS);
+        uv_sleep(pause);
+    }
+    lock->project = project;
+    atomic_store(&project->lock_holder, call);
+    return true;
+}
+
+void project_unlock(ProjectLock *lock)
+{
+    if (!lock->held)
+        return;
+    atomic_store(&lock->project->lock_holder, NULL);
+    folder_lock_release(lock->held);
+}

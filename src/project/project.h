@@ -1,0 +1,50 @@
+/* A Godot project on disk, shared by the calls that name it. */
+#pragma once
+
+#include "base/call.h"
+#include "platform/system.h"
+#include "project/index.h"
+
+#define PROJECT_SETTINGS "res://project.godot"
+
+typedef struct Project {
+    /* Absolute, with links resolved. */
+    const char *root;
+
+    /* The index, and what was last found true of it. All are guarded by the mutex. */
+    uv_mutex_t mutex;
+    Index *index;
+    uint64_t caches_stamp;
+    uint64_t imports_stamp;
+    uint64_t classes_fingerprint;
+    bool hides_data_folder;
+
+    _Atomic(const Call *) lock_holder;
+    size_t users;
+    Arena arena;
+} Project;
+
+/* The canonical folder that a path argument names, whether or not it exists. */
+const char *project_locate(Call *call, const char *given);
+/* Sets call->project for the rest of the call. */
+bool project_open(Call *call, const char *root);
+/* Where a res:// path is on disk. */
+const char *project_file(const Call *call, const char *path);
+
+/* Gives `index`, up to date as of this call, to the rest of the block alone. */
+#define INDEX_SCOPE(index, call)         \
+    LOCK_SCOPE(&(call)->project->mutex); \
+    Index *index = project_index(call)
+Index *project_index(Call *call);
+/* For a call that has changed files itself since it first used the index. */
+void project_refresh(Call *call);
+
+/* Keeps other calls, and other servers, from writing to the project. */
+typedef struct {
+    Project *project;
+    FolderLock *held;
+} ProjectLock;
+
+/* Does nothing if the call holds the lock already. Pair it with CLEANUP(project_unlock). */
+bool project_lock(Call *call, ProjectLock *lock);
+void project_unlock(ProjectLock *lock);

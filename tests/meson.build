@@ -1,0 +1,15 @@
+# The contract tests' way into the generated validators.
+executable('validate', 'contract/validate.c', dependencies: core_dependency)
+executable('round-trip', 'contract/round_trip.c', dependencies: core_dependency)
+
+cmocka = dependency('cmocka', required: false)
+if cmocka.found()
+  foreach name : ['base', 'json', 'diff', 'document', 'value', 'log', 'project']
+    program = executable(
+      'test-' + name,
+      'unit' / 'test_' + name + '.c',
+      dependencies: [core_dependency, cmocka],
+    )
+    test(name, program)
+  endforeach
+endif
