@@ -1,0 +1,90 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support.paths import DATA, DEMOS, PROJECTS  # noqa: E402
+from support.project import Project  # noqa: E402
+from support.server import Server  # noqa: E402
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts servers with the given environment variables, and checks how each ends."""
+    servers = []
+
+    def start(**options):
+        servers.append(Server(tmp_path / f"home{len(servers)}", **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close()
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
+
+
+@pytest.fixture
+def game(tmp_path, server):
+    """A fresh clone of the sample game."""
+    shutil.copytree(PROJECTS / "coin_run", tmp_path / "game")
+    return Project(tmp_path / "game", server)
+
+
+@pytest.fixture
+def project(tmp_path, server):
+    """A project with nothing in it."""
+    empty = Project(tmp_path / "project", server)
+    empty.write("project.godot", "config_version=5\n")
+    return empty
+
+
+@pytest.fixture
+def data():
+    if DATA is None:
+        pytest.skip("GODOT_MCP_TEST_DATA is not set")
+    return DATA
+
+
+@pytest.fixture
+def demo(tmp_path, server):
+    """Copies one of Godot's official demos, such as "2d/platformer"."""
+    if DEMOS is None:
+        pytest.skip("GODOT_MCP_DEMOS is not set")
+
+    def copy(name):
+        shutil.copytree(DEMOS / name, tmp_path / name)
+        return Project(tmp_path / name, server)
+
+    return copy
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The DISPLAY of a private X server."""
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
+    reading, writing = os.pipe()
+    command = [
+        "Xvfb",
+        "-displayfd",
+        str(writing),
+        "-screen",
+        "0",
+        "1600x1000x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    xvfb = subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL)
+    os.close(writing)
+    with os.fdopen(reading) as numbers:
+        yield ":" + numbers.readline().strip()
+    xvfb.terminate()
+    xvfb.wait()

@@ -1,0 +1,26 @@
+import json
+import os
+import subprocess
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("GODOT_MCP_BUILD", ROOT / "build")).resolve()
+BINARY = BUILD / "godot-mcp"
+PROJECTS = ROOT / "tests" / "projects"
+
+
+def optional_folder(variable):
+    return Path(os.environ[variable]).resolve() if os.environ.get(variable) else None
+
+
+# The protocol's schemas, and demo-files/ with scenes as Godot saves them.
+DATA = optional_folder("GODOT_MCP_TEST_DATA")
+# A checkout of godotengine/godot-demo-projects.
+DEMOS = optional_folder("GODOT_MCP_DEMOS")
+
+
+@cache
+def godot():
+    found = subprocess.run([BINARY, "call", "get_godot_version"], capture_output=True, check=True)
+    return json.loads(found.stdout)["path"]
