@@ -1,0 +1,60 @@
+"""python -m bench [AREA...] [--tools NAME...]: prints the figures of docs/speed.md.
+
+An area is a module here. Its targets(bench) compares us with the peers or the bare engine, and its
+tools(bench) times each of its tools.
+"""
+
+import argparse
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+from support import schemas
+
+from .harness import Bench
+
+AREAS = sorted({file.stem for file in Path(__file__).parent.glob("[a-z]*.py")} - {"harness"})
+
+
+def figure(value):
+    return "" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def print_targets(targets):
+    print("| Work | Ours | Compared with | Ratio | Target |\n|---|--:|---|--:|---|")
+    for work, ours, name, other, unit, ratio, target, met in targets:
+        cells = [work, f"{figure(ours)} {unit}", f"{figure(other)} {unit}, {name}", ratio]
+        print(f"| {' | '.join(cells)} | {target}{'' if met else ', **missed**'} |")
+
+
+def print_tools(tools):
+    print("\n| Tool | First | Warm | `call` | Large: first | Warm | `call` |\n|---|" + "--:|" * 6)
+    for tool in schemas.tools():
+        if sizes := tools.get(tool["name"]):
+            values = [*sizes.get("small", [None] * 3), *sizes.get("large", [None] * 3)]
+            print(f"| `{tool['name']}` | {' | '.join(map(figure, values))} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("areas", nargs="*", metavar="AREA", help=", ".join(AREAS))
+    parser.add_argument("--tools", nargs="+", help="time only these, and no targets")
+    parser.add_argument("--targets", action="store_true", help="measure only the targets")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), options.tools)
+        for area in options.areas or AREAS:
+            module = importlib.import_module(f"bench.{area}")
+            if not options.tools:
+                module.targets(bench)
+            if not options.targets:
+                module.tools(bench)
+    print_targets(bench.targets)
+    print_tools(bench.tools)
+    untimed = [tool["name"] for tool in schemas.tools() if tool["name"] not in bench.tools]
+    if untimed and not (options.areas or options.tools or options.targets):
+        sys.exit(f"These tools have no row: {', '.join(untimed)}")
+
+
+main()
