@@ -54,7 +54,7 @@ def targets(bench):
         bench.faster(work, ours[i], best, peers[best][i], times)
 
     project = bench.project(large=True)
-    with bench.ours() as client, bench.peer("better") as peer:
+    with bench.ours() as client, bench.peer("better", cwd=project) as peer:
         tree = {"projectPath": str(project), "scenePath": bench.scene, "maxProperties": 0}
         listing = {"action": "list", "project_path": str(project), "scene_path": bench.scene}
         ours_ms = median(lambda _: client.time("get_scene_info", **tree), 201)

@@ -33,10 +33,12 @@ def median(measure, runs):
 class Client:
     """Times from writing a request to holding the whole line of its response."""
 
-    def __init__(self, command, env):
+    def __init__(self, command, env, cwd=None):
         started = time.perf_counter()
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=env)
+        self.process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=nowhere, env=env, cwd=cwd
+        )
         client = {"name": "bench", "version": "1"}
         self.request("initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client)
         self.process.stdin.write(b'{"jsonrpc":"2.0","method":"notifications/initialized"}\n')
@@ -99,9 +101,9 @@ class Bench:
     def ours(self, **variables):
         return Client([BINARY], self.environment(**variables))
 
-    def peer(self, name, **variables):
+    def peer(self, name, cwd=None, **variables):
         script = Path(__file__).parent / "node_modules" / PEERS[name]
-        return Client([shutil.which("node"), script], self.environment(**variables))
+        return Client([shutil.which("node"), script], self.environment(**variables), cwd)
 
     def engine(self, project, *arguments, **variables):
         """Milliseconds for one run of the bare engine."""
@@ -173,7 +175,8 @@ def _enlarge(project):
     for group in range(groups):
         lines.append(f'[node name="G{group}" type="Node2D" parent="." unique_id={1000 + group}]\n')
         for child in range(99):
-            header = f'[node name="N{child}" type="Sprite2D" parent="G{group}" unique_id={10**6 + group * 100 + child}]'
+            header = f'[node name="N{child}" type="Sprite2D" parent="G{group}"'
+            header += f" unique_id={10**6 + group * 100 + child}]"
             lines.append(f"{header}\nposition = Vector2({child}, {group})\n")
     (project / "large.tscn").write_text("\n".join(lines))
 
