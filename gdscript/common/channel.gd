@@ -33,7 +33,9 @@ func send(reply: Dictionary) -> void:
 	if bytes.size() <= _LONGEST_INLINE_REPLY:
 		inline = Marshalls.raw_to_base64(bytes)
 	else:
-		FileAccess.open(folder.path_join("reply"), FileAccess.WRITE).store_buffer(bytes)
+		var file: FileAccess = FileAccess.open(folder.path_join("reply"), FileAccess.WRITE)
+		file.store_buffer(bytes)
+		file.close()
 	var was_printing: bool = Engine.print_error_messages
 	Engine.print_error_messages = true
 	printerr(_secret + inline)
