@@ -49,6 +49,7 @@ sources = files(
   'engine/user_data.c',
   'engine/worker.c',
   'authoring/binary.c',
+  'authoring/blame.c',
   'authoring/dependencies.c',
   'authoring/file_values.c',
   'authoring/links.c',

@@ -257,8 +257,13 @@ func _file_path(json: Variant) -> String:
 func _load_file(path: String) -> Resource:
 	var resource: Resource = load(path) if path else null
 	if resource == null:
-		fail_with(Reply.broken(path, "Godot cannot load %s" % path, "check that it is a sound file of a kind that Godot reads"))
+		_fail_loading(path)
 	return resource
+
+
+func _fail_loading(path: String) -> void:
+	var remedy: String = "check that it is a sound file of a kind that Godot reads"
+	fail_with(Reply.broken(path, "Godot cannot load %s" % path, remedy))
 
 
 func _make_resource(described: Dictionary, kind: String) -> Resource:
@@ -314,11 +319,6 @@ func _read_node_path(text: String) -> Variant:
 
 func _fail_unknown(object: Object, key: String, infos: Dictionary) -> void:
 	var problem: String = "%s has no property '%s'" % [Classes.name_of(object), key]
-	var script: Script = object.get_script()
-	if script != null and not script.can_instantiate():
-		var path: String = script.resource_path
-		fail_with(Reply.broken(path, "%s while %s does not compile" % [problem, path], "mend the script first"))
-		return
 	var known: PackedStringArray = PackedStringArray(infos.keys())
 	var remedy: String = "get_class_info lists the properties of %s" % object.get_class()
 	fail_with(Reply.unknown("PROPERTY_NOT_FOUND", problem, remedy, key.get_slice(":", 0), known))

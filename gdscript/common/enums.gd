@@ -39,6 +39,12 @@ static func find(name: String, info: Dictionary, native: String) -> Variant:
 		for known: String in names:
 			if _squeeze(known) == _squeeze(spelling):
 				return names[known]
+	# Some properties are plain integers whose hint follows an enum of the class.
+	if native and ClassDB.class_has_integer_constant(native, bare):
+		var constant: int = ClassDB.class_get_integer_constant(native, bare)
+		for known: String in names:
+			if names[known] == constant and _squeeze(bare).ends_with(_squeeze(known)):
+				return constant
 	return _global_constant(bare, _enum_type(info, native))
 
 

@@ -114,7 +114,9 @@ static func _gather(json: Variant, numbers: Array) -> bool:
 	if json is Dictionary:
 		var named: Dictionary = json
 		var axes: Array = ["x", "y", "z", "w"].slice(0, named.size())
-		json = axes.map(named.get) if named.has_all(axes) else named.get("value")
+		json = named.get("value")
+		if named.has_all(axes):
+			json = axes.map(func(axis: String) -> Variant: return named[axis])
 	if json is not Array:
 		return false
 	for part: Variant in json:

@@ -56,6 +56,11 @@ func apply() -> Dictionary:
 	_after = _take_snapshot(target)
 	_after.merge(_assignment.deferred, true)
 	var changed: Dictionary = _differences(_before, _after)
+	for name: String in properties:
+		# What a line holds does not show while its file is missing, or its setter is waiting.
+		var unseen: bool = _before.get(name) == null or _assignment.deferred.has(name)
+		if unseen and _after.has(name) and name in _args["lines"]:
+			changed[name] = _after[name]
 	if changed.has("anchors_preset"):
 		# A preset is ignored on loading unless this comes before it.
 		changed["layout_mode"] = _after["layout_mode"]

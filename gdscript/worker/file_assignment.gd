@@ -2,6 +2,7 @@ extends "../common/assignment.gd"
 ## Assignment for an edit of a file: only what can be saved, and only what belongs to this file.
 
 const Slice = preload("slice.gd")
+const StandIns = preload("stand_ins.gd")
 
 ## Each of these has a tool of its own, or is no part of the node's data.
 const _BARRED: Dictionary = {
@@ -38,6 +39,21 @@ func _editable(resource: Resource) -> Resource:
 	if not touched.has(resource):
 		touched[resource] = Stored.snapshot(resource, Stored.list(resource))
 	return resource
+
+
+func _load_file(path: String) -> Resource:
+	var resource: Resource = super(path)
+	if resource != null and StandIns.is_stand_in(resource):
+		_fail_loading(path)
+	return resource
+
+
+## A collection is written out whole, and would lose the element that did not load.
+func _with_parts(value: Variant, parts: Variant) -> Variant:
+	var path: String = _slice.broken_external
+	if path and (value is Array or value is Dictionary):
+		return fail_with(Reply.broken(path, "it may hold %s, which does not load" % path, "set it whole"))
+	return super(value, parts)
 
 
 func _admit(object: Object, info: Dictionary) -> bool:

@@ -2,7 +2,10 @@ extends RefCounted
 ## A loaded slice: the few sections of a scene or resource that the server has cut out for an edit.
 
 const Reply = preload("../common/reply.gd")
+const StandIns = preload("stand_ins.gd")
 const Worker = preload("worker.gd")
+
+static var _stand_ins: StandIns
 
 ## A reply, if it did not load.
 var failure: Dictionary = {}
@@ -12,14 +15,24 @@ var resource: Resource
 var root: Node
 ## The node that was asked for, or the resource.
 var target: Object
+## One of the files that it refers to, if any does not load.
+var broken_external: String
 
 
 ## `args` is a `slice` as schemas/common.json has it.
 func _init(worker: Worker, args: Dictionary) -> void:
+	if _stand_ins == null:
+		_stand_ins = StandIns.new()
+		ResourceLoader.add_resource_format_loader(_stand_ins)
 	file = args["file"]
+	_stand_ins.active = true
 	for path: String in args["externals"]:
-		worker.hold(path)
+		var external: Resource = worker.hold(path)
+		if external == null or StandIns.is_stand_in(external):
+			broken_external = path
 	resource = ResourceLoader.load(file, "", ResourceLoader.CACHE_MODE_IGNORE)
+	_stand_ins.active = false
+
 	target = resource
 	if resource is PackedScene and args.has("node"):
 		root = instantiate()
@@ -42,5 +55,5 @@ func instantiate() -> Node:
 
 ## The id of a resource that is embedded in this slice, or else empty.
 func id_of(embedded: Resource) -> String:
-	var path: String = embedded.resource_path
-	return path.get_slice("::", 1) if path.get_slice("::", 0).get_file() == file.get_file() else ""
+	var parts: PackedStringArray = embedded.resource_path.split("::")
+	return parts[1] if parts.size() == 2 and parts[0] == resource.resource_path else ""

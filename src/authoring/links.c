@@ -269,9 +269,12 @@ void links_rewrite(Scene *scene, const Links *links)
     store_all(scene->file->document, links, paths);
 }
 
-static bool is_track(const Link *link)
+/* An animation's tracks/3/path, or a replication config's properties/3/path. */
+static bool is_list_entry(const Link *link)
 {
-    return text_starts_with(link->key, "tracks/") && text_ends_with(link->key, "/path");
+    const char *slash = strchr(link->key, '/');
+    return span_is(link->section->tag, "sub_resource") && slash && is_digit(slash[1]) &&
+           text_ends_with(link->key, "/path");
 }
 
 const char *link_describe(const Link *link)
@@ -281,28 +284,30 @@ const char *link_describe(const Link *link)
     if (span_is(link->section->tag, "connection"))
         return text_format(arena, "the connection of %s from '%s'",
                            section_attribute_string(arena, link->section, "signal"), holder);
-    if (is_track(link))
-        return text_format(arena, "the animation track %s in '%s'", link->path, holder);
+    if (is_list_entry(link))
+        return text_format(arena, "the %s %s in '%s'",
+                           text_starts_with(link->key, "tracks/") ? "animation track" : "entry",
+                           link->path, holder);
     return text_format(arena, "%s of '%s'", link->key, holder);
 }
 
-/* Tracks are numbered without gaps, so the later ones move down. */
-static void remove_track(ResourceFile *file, Section *animation, const char *key)
+/* Entries are numbered without gaps, so the later ones move down. */
+static void remove_list_entry(ResourceFile *file, Section *section, const char *key)
 {
     Arena *arena = file->call->arena;
-    long removed = strtol(key + strlen("tracks/"), NULL, 10);
-    for (size_t i = animation->properties.count; i--;) {
-        Entry *property = &animation->properties.items[i];
+    const char *list = span_copy(arena, (Span){key, strcspn(key, "/") + 1});
+    long removed = strtol(key + strlen(list), NULL, 10);
+    for (size_t i = section->properties.count; i--;) {
+        Entry *property = &section->properties.items[i];
         const char *old_key = span_copy(arena, property->key);
         char *rest = NULL;
-        long number = text_starts_with(old_key, "tracks/")
-                          ? strtol(old_key + strlen("tracks/"), &rest, 10)
-                          : -1;
+        long number =
+            text_starts_with(old_key, list) ? strtol(old_key + strlen(list), &rest, 10) : -1;
         if (number == removed) {
             VEC_PUSH(arena, &file->released, property->value);
-            VEC_REMOVE(&animation->properties, i);
+            VEC_REMOVE(&section->properties, i);
         } else if (number > removed) {
-            const char *new_key = text_format(arena, "tracks/%ld%s", number - 1, rest);
+            const char *new_key = text_format(arena, "%s%ld%s", list, number - 1, rest);
             property->head =
                 span_of(text_replace(arena, span_copy(arena, property->head), old_key, new_key));
             property->key = span_of(new_key);
@@ -330,8 +335,8 @@ void links_cut(Scene *scene, const Links *links)
         const Link *link = &links->items[i];
         if (span_is(link->section->tag, "connection")) {
             resource_file_discard(file, link->section);
-        } else if (is_track(link)) {
-            remove_track(file, link->section, link->key);
+        } else if (is_list_entry(link)) {
+            remove_list_entry(file, link->section, link->key);
         } else if (is_emptied_node_export(link)) {
             resource_file_set(file, link->section, link->key, (Span){0}, 0);
             splice_mark_node_path(file->document, link->section, link->key, false);

@@ -28,5 +28,6 @@ Links links_gather(Scene *scene);
 void links_rewrite(Scene *scene, const Links *links);
 /* "'Player' (target)" */
 const char *link_describe(const Link *link);
-/* Empties a link, or removes the connection or animation track that it is the path of. */
+/* Empties a link, or removes the connection, track or replicated property that it is the path of.
+ */
 void links_cut(Scene *scene, const Links *links);

@@ -1,5 +1,6 @@
 #include "authoring/properties.h"
 
+#include "authoring/blame.h"
 #include "authoring/scene_layout.h"
 #include "authoring/slice.h"
 #include "authoring/splice.h"
@@ -178,7 +179,7 @@ static bool run(ResourceFile *file, SceneNode *node, const Json *properties, Str
     if (!apply(&edit, &changes)) {
         /* The setter may have wanted children or siblings. */
         if (call->error_code != ERR_VALUE_NOT_KEPT || !node)
-            return false;
+            return blame_missing_member(file, node);
         call_recover(call);
         edit.plan.whole = true;
         if (!apply(&edit, &changes))

@@ -1,5 +1,6 @@
 #include "authoring/wiring.h"
 
+#include "authoring/blame.h"
 #include "authoring/scene_layout.h"
 #include "authoring/slice.h"
 #include "generated/messages.h"
@@ -97,8 +98,11 @@ static bool check(Connection connection, bool check_arguments, CheckConnectionRe
         .method = connection.method,
         .check_arguments = check_arguments,
     };
-    return slice_write(&plan, "before", &request.slice) &&
-           ask_check_connection(file->call, file->worker, &request, reply);
+    if (!slice_write(&plan, "before", &request.slice))
+        return false;
+    return ask_check_connection(file->call, file->worker, &request, reply) ||
+           blame_missing_member(file, strstr(file->call->error, "no signal") ? connection.sender
+                                                                             : connection.receiver);
 }
 
 bool wiring_connect(SceneNode *sender, const char *signal, SceneNode *receiver, const char *method)

@@ -96,7 +96,16 @@ class Project:
 
     def engine(self, *arguments, timeout=120):
         return subprocess.run(
-            [godot(), "--headless", "--no-header", "--path", self.root, *arguments],
+            [
+                godot(),
+                "--headless",
+                "--no-header",
+                "--xr-mode",
+                "off",
+                "--path",
+                self.root,
+                *arguments,
+            ],
             capture_output=True,
             text=True,
             timeout=timeout,
@@ -105,12 +114,16 @@ class Project:
 
     def judge(self, body, allow_errors=False):
         """What a function body returns in a fresh engine. It can use judge.gd's helpers."""
+        if not (self.root / ".godot").exists():
+            # The engine needs its class and UID caches, which any edit that it checks writes.
+            self.call("create_scene", scenePath="unused.tscn", dryRun=True)
         script = self.server.home / "question.gd"
         indented = textwrap.indent(textwrap.dedent(body).replace("    ", "\t"), "\t")
         script.write_text(f'extends "{JUDGE}"\nfunc answer():\n{indented}\n')
         ran = self.engine("--script", script)
         answers = [line for line in ran.stdout.splitlines() if line.startswith("ANSWER ")]
         assert answers, ran.stdout + ran.stderr
+        self.last_stderr = ran.stderr
         errors = ran.stderr.partition("ANSWERED")[0]
         assert allow_errors or not errors, errors
         return json.loads(answers[0].removeprefix("ANSWER "))

@@ -50,9 +50,6 @@ static func _method(object: Object, name: String) -> Dictionary:
 static func _fail_missing(object: Object, kind: String, name: String, members: Array) -> Dictionary:
 	var problem: String = "%s has no %s '%s'" % [Classes.name_of(object), kind, name]
 	var script: Script = object.get_script()
-	if script != null and not script.can_instantiate():
-		var path: String = script.resource_path
-		return Reply.broken(path, "%s while %s does not compile" % [problem, path], "mend the script first")
 	var known: PackedStringArray = []
 	for member: Dictionary in members:
 		known.append(member["name"])

@@ -10,10 +10,12 @@ static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
 		if binding.has("key"):
 			var name: String = binding["key"]
 			binding["keycode"] = OS.find_keycode_from_string(name)
-			# "Ctrl+S" parses too, into a code that no key has.
-			if binding["keycode"] == KEY_NONE or binding["keycode"] & ~KEY_CODE_MASK:
-				var remedy: String = 'give one key, such as "A", "Space" or "Left", and modifiers as fields'
-				return Reply.unknown("INVALID_VALUE", "there is no key '%s'" % name, remedy, name, _key_names())
+			var problem: String = "there is no key '%s'" % name
+			if binding["keycode"] & ~KEY_CODE_MASK:
+				return Reply.fail("INVALID_VALUE", problem, "give one key, and modifiers as fields")
+			if binding["keycode"] == KEY_NONE:
+				var remedy: String = 'give a name such as "A", "Space" or "Left"'
+				return Reply.unknown("INVALID_VALUE", problem, remedy, name, _key_names())
 		var event: InputEvent = _event(binding)
 		event.device = binding["device"]
 		events.append(event)

@@ -17,6 +17,9 @@ static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
 	var base: String = name if _built_in.has(name) else name.get_base_dir().path_join(name.get_file().get_slice(".", 0))
 	var coercion: Coercion = Coercion.new()
 	var info: Dictionary = _built_in.get(base, { "type": coercion.tag_of({ "type": args.get("storedType"), "value": null }) })
+	if _built_in.has(base):
+		# A few are declared with another type than their values have.
+		info["type"] = typeof(ProjectSettings.get_setting(base))
 	var value: Variant = coercion.read(args["value"], info)
 	if info["type"] == TYPE_INT and not _built_in.has(base) and args["value"] is float and coercion.failure:
 		# A whole number in a custom setting says nothing against fractions.
