@@ -28,7 +28,9 @@ static func inherits(type: String, ancestor: String) -> bool:
 		var base: String = bases[type]
 		bases.erase(type)
 		type = base
-	return type == ancestor or (ClassDB.class_exists(type) and ClassDB.is_parent_class(type, ancestor))
+	return (
+		type == ancestor or (ClassDB.class_exists(type) and ClassDB.is_parent_class(type, ancestor))
+	)
 
 
 ## Empty unless the project declares the class.

@@ -41,6 +41,9 @@ var native: String = ""
 ## `current` is the property's value now, which shows the element types of a typed collection.
 func read(json: Variant, info: Dictionary, current: Variant = null) -> Variant:
 	var type: int = info["type"]
+	# The engine declares a few paths and lists as strings.
+	if type == TYPE_STRING and typeof(current) in [TYPE_NODE_PATH, TYPE_PACKED_STRING_ARRAY]:
+		return read(json, { "type": typeof(current) })
 	if json is String:
 		var text: String = json
 		var parsed: Variant = Plain.unquote(text) if type != TYPE_STRING else text
@@ -76,10 +79,16 @@ func tag_of(json: Variant) -> int:
 	if name is not String:
 		return TYPE_NIL
 	if _types_by_name.has(name):
-		var has_content: bool = object.has("value") or object.has("entries") or object.has("truncated")
+		var has_content: bool = (
+			object.has("value") or object.has("entries") or object.has("truncated")
+		)
 		return _types_by_name[name] if has_content and object.size() <= 3 else TYPE_NIL
 	var is_reference: bool = name in ["Resource", "Node"] and object.has("path")
-	return TYPE_OBJECT if is_reference or (object.has("properties") and object.size() == 2) else TYPE_NIL
+	return (
+		TYPE_OBJECT
+		if is_reference or (object.has("properties") and object.size() == 2)
+		else TYPE_NIL
+	)
 
 
 func fail(problem: String, remedy: String) -> Variant:
@@ -96,7 +105,9 @@ func misfit(json: Variant, type: int) -> Variant:
 	var form: String = _EXAMPLES.get(type, "a string" if type in _TEXT_TYPES else "an array")
 	if type in Numbers.SHAPES and type != TYPE_COLOR:
 		var count: int = Numbers.SHAPES[type][1]
-		form = "%d %snumbers, as in %s" % [count, "whole " if type in Numbers.WHOLE else "", range(count)]
+		form = "%d %snumbers, as in %s" % [
+			count, "whole " if type in Numbers.WHOLE else "", range(count),
+		]
 	return fail("%s is not a valid %s" % [quote(json), type_string(type)], "give " + form)
 
 
@@ -119,7 +130,11 @@ func _read_bare(json: Variant, info: Dictionary, current: Variant) -> Variant:
 	var value: Variant = null
 	match type:
 		TYPE_NIL:
-			return read(json, { "type": typeof(json) }) if json is Array or json is Dictionary else json
+			return (
+				read(json, { "type": typeof(json) })
+				if json is Array or json is Dictionary
+				else json
+			)
 		TYPE_OBJECT:
 			return null if json == null else _read_object(json, info)
 		TYPE_BOOL:
@@ -141,7 +156,9 @@ func _read_bare(json: Variant, info: Dictionary, current: Variant) -> Variant:
 		TYPE_RID, TYPE_CALLABLE, TYPE_SIGNAL:
 			return fail("a %s cannot be stored" % type_string(type), "set it from a script")
 		_:
-			value = Plain.to_numbers(json, type) if type in Numbers.SHAPES else _read_packed(json, type)
+			value = (
+				Plain.to_numbers(json, type) if type in Numbers.SHAPES else _read_packed(json, type)
+			)
 	return misfit(json, type) if value == null else value
 
 
@@ -151,7 +168,9 @@ func _read_text(json: Variant, info: Dictionary) -> Variant:
 	if type == TYPE_NODE_PATH:
 		return _read_node_path(text)
 	# The engine's own lists of strings are filled in by the editor, so only a script's is binding.
-	var labels: Dictionary = Enums.labels(info) if info.get("usage", 0) & PROPERTY_USAGE_SCRIPT_VARIABLE else {}
+	var labels: Dictionary = (
+		Enums.labels(info) if info.get("usage", 0) & PROPERTY_USAGE_SCRIPT_VARIABLE else {}
+	)
 	if text and labels and not labels.has(text):
 		return _fail_choosing(text, labels)
 	return type_convert(text, type)
@@ -163,7 +182,11 @@ func _read_int(json: Variant, info: Dictionary) -> Variant:
 	if number != null:
 		var listed: bool = hint != PROPERTY_HINT_ENUM or number in Enums.labels(info).values()
 		var choices: Dictionary = {} if listed else Enums.choices(info, native)
-		return number if choices.is_empty() or number in choices.values() else _fail_choosing(number, choices)
+		return (
+			number
+			if choices.is_empty() or number in choices.values()
+			else _fail_choosing(number, choices)
+		)
 	if json is not String and not (json is Array and hint == PROPERTY_HINT_FLAGS):
 		return misfit(json, TYPE_INT)
 
@@ -193,7 +216,9 @@ func _read_array(json: Variant, info: Dictionary, current: Variant) -> Array:
 	var element: Dictionary = _element_info(
 		info, 0, model.get_typed_builtin(), model.get_typed_class_name(), model.get_typed_script()
 	)
-	var array: Array = Array([], model.get_typed_builtin(), model.get_typed_class_name(), model.get_typed_script())
+	var array: Array = Array(
+		[], model.get_typed_builtin(), model.get_typed_class_name(), model.get_typed_script()
+	)
 	for item: Variant in json:
 		var value: Variant = read(item, element)
 		if failure:
@@ -213,10 +238,18 @@ func _read_dictionary(json: Variant, info: Dictionary, current: Variant) -> Dict
 func _read_entries(entries: Variant, info: Dictionary, current: Variant) -> Dictionary:
 	var model: Dictionary = current if current is Dictionary else {}
 	var key_info: Dictionary = _element_info(
-		info, 0, model.get_typed_key_builtin(), model.get_typed_key_class_name(), model.get_typed_key_script()
+		info,
+		0,
+		model.get_typed_key_builtin(),
+		model.get_typed_key_class_name(),
+		model.get_typed_key_script()
 	)
 	var value_info: Dictionary = _element_info(
-		info, 1, model.get_typed_value_builtin(), model.get_typed_value_class_name(), model.get_typed_value_script()
+		info,
+		1,
+		model.get_typed_value_builtin(),
+		model.get_typed_value_class_name(),
+		model.get_typed_value_script()
 	)
 	var dictionary: Dictionary = model.duplicate()
 	dictionary.clear()
@@ -255,7 +288,9 @@ func _read_packed(json: Variant, type: int) -> Variant:
 
 
 ## A collection's hint is "type/hint:hint_string" for its elements, or for its keys; and values.
-static func _element_info(info: Dictionary, index: int, type: int, type_name: String, script: Variant) -> Dictionary:
+static func _element_info(
+	info: Dictionary, index: int, type: int, type_name: String, script: Variant
+) -> Dictionary:
 	var element: Dictionary = { "type": type, "class_name": type_name, "script": script }
 	var hint_string: String = info.get("hint_string", "")
 	var hints: PackedStringArray = hint_string.split(";")

@@ -39,11 +39,15 @@ func _write(value: Variant) -> String:
 func _write_object(value: Variant) -> String:
 	if value is Node:
 		var node: Node = value
-		return "Node(%s)" % var_to_str(str(node.get_path()) if node.is_inside_tree() else str(node.name))
+		return "Node(%s)" % var_to_str(
+			str(node.get_path()) if node.is_inside_tree() else str(node.name)
+		)
 	if value is not Resource:
 		return "Object()"
 	var resource: Resource = value
-	var head: String = "%s, %s" % [var_to_str(resource.get_class()), var_to_str(resource.resource_path)]
+	var head: String = "%s, %s" % [
+		var_to_str(resource.get_class()), var_to_str(resource.resource_path),
+	]
 	if Stored.is_file(resource):
 		return "Loaded(%s)" % head
 	return "Loaded(%s, %s)" % [head, write(changed_properties(resource))]
@@ -80,7 +84,9 @@ func _write_array(value: Variant) -> String:
 	for item: Variant in array:
 		items.append(write(item))
 	var text: String = "[%s]" % ", ".join(items)
-	var type: String = _write_element_type(array.get_typed_builtin(), array.get_typed_class_name(), array.get_typed_script())
+	var type: String = _write_element_type(
+		array.get_typed_builtin(), array.get_typed_class_name(), array.get_typed_script()
+	)
 	return "Array[%s](%s)" % [type, text] if type and array.is_typed() else text
 
 
@@ -91,10 +97,14 @@ func _write_dictionary(value: Variant) -> String:
 		lines.append("%s: %s" % [write(key), write(dictionary[key])])
 	var text: String = "{\n%s\n}" % ",\n".join(lines) if lines else "{}"
 	var key_type: String = _write_element_type(
-		dictionary.get_typed_key_builtin(), dictionary.get_typed_key_class_name(), dictionary.get_typed_key_script()
+		dictionary.get_typed_key_builtin(),
+		dictionary.get_typed_key_class_name(),
+		dictionary.get_typed_key_script()
 	)
 	var value_type: String = _write_element_type(
-		dictionary.get_typed_value_builtin(), dictionary.get_typed_value_class_name(), dictionary.get_typed_value_script()
+		dictionary.get_typed_value_builtin(),
+		dictionary.get_typed_value_class_name(),
+		dictionary.get_typed_value_script()
 	)
 	if key_type and value_type and dictionary.is_typed():
 		return "Dictionary[%s, %s](%s)" % [key_type, value_type, text]

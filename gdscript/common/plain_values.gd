@@ -10,6 +10,7 @@ const _FLAT_KEYS: Dictionary = {
 	TYPE_RECT2I: ["x", "y", "width", "height"],
 	TYPE_PLANE: ["x", "y", "z", "d"],
 }
+const _LOWEST_32: float = -2147483648.0
 const _LARGEST_FLOAT_32: float = 3.4028235e38
 ## A double from this one up may be a neighbouring integer that JSON has rounded.
 const _INEXACT_FROM: float = 9007199254740992.0
@@ -64,7 +65,7 @@ static func to_numbers(json: Variant, type: int) -> Variant:
 	if numbers.size() != Numbers.SHAPES[type][1]:
 		return null
 	for number: float in numbers:
-		if type in Numbers.WHOLE and (number != floorf(number) or number < -2 ** 31 or number >= 2 ** 31):
+		if type in Numbers.WHOLE and number != clampf(floorf(number), _LOWEST_32, -_LOWEST_32 - 1):
 			return null
 		if is_finite(number) and absf(number) > _LARGEST_FLOAT_32:
 			return null

@@ -11,7 +11,9 @@ const Slice = preload("slice.gd")
 const Stored = preload("../common/stored.gd")
 
 ## A Node3D stores these as one transform, and may derive other values for them that mean the same.
-const _TRANSFORM_PARTS: Array[String] = ["rotation", "rotation_degrees", "scale", "quaternion", "basis"]
+const _TRANSFORM_PARTS: Array[String] = [
+	"rotation", "rotation_degrees", "scale", "quaternion", "basis",
+]
 
 var _slice: Slice
 var _args: Dictionary
@@ -49,7 +51,9 @@ func apply() -> Dictionary:
 	if not _reset(infos) or not _assignment.assign(target, properties, infos):
 		return _assignment.failure
 	if placement:
-		var failure: Dictionary = Placement.apply(_slice, placement, _differences(_before, _take_snapshot(target)))
+		var failure: Dictionary = Placement.apply(
+			_slice, placement, _differences(_before, _take_snapshot(target))
+		)
 		if failure:
 			return failure
 
@@ -70,14 +74,18 @@ func apply() -> Dictionary:
 			return _fail_unsaved(name)
 		# A line that a person wrote under this name would undo the stored ones.
 		if not _after.has(name) and name in _args["lines"]:
-			changes.append({ "key": name, "holdsNodes": false })
+			changes.append(_removal(name))
 	_add_section("", changes, _after)
 
 	for resource: Resource in _assignment.touched:
 		var before: Dictionary = _assignment.touched[resource]
 		var after: Dictionary = _take_snapshot(resource)
 		var blank: Object = Classes.make(resource.get_class(), _script_of(resource))
-		_add_section(_slice.id_of(resource), _changes(before, after, _differences(before, after), blank.get), after)
+		_add_section(
+			_slice.id_of(resource),
+			_changes(before, after, _differences(before, after), blank.get),
+			after
+		)
 	return _reply()
 
 
@@ -100,8 +108,10 @@ func _reset(infos: Dictionary) -> bool:
 	var target: Object = _slice.target
 	for name: String in _args["reset"]:
 		if not infos.has(name):
-			return _assignment.assign(target, { name: null }, infos) if "/" not in name else true
-		if not _exact.same(target.get(name), _target_default(name)):
+			# Metadata that is not set is as good as reset. For other names this gives the error.
+			if not name.begins_with("metadata/") and not _assignment.assign(target, { name: null }):
+				return false
+		elif not _exact.same(target.get(name), _target_default(name)):
 			target.set(name, _target_default(name))
 	return true
 
@@ -125,20 +135,27 @@ func _differences(before: Dictionary, after: Dictionary) -> Dictionary:
 
 
 ## A change without a literal removes the line: the value is the default, or the property is gone.
-func _changes(before: Dictionary, after: Dictionary, changed: Dictionary, default_of: Callable) -> Array:
+func _changes(
+	before: Dictionary, after: Dictionary, changed: Dictionary, default_of: Callable
+) -> Array:
 	var changes: Array = []
 	for name: String in changed:
-		if name != "script" and name != "layout_mode" and _exact.same(changed[name], default_of.call(name)) and before.has(name):
-			changes.append({ "key": name, "holdsNodes": false })
+		var may_omit: bool = before.has(name) and name not in ["script", "layout_mode"]
+		if may_omit and _exact.same(changed[name], default_of.call(name)):
+			changes.append(_removal(name))
 		else:
 			changes.append(_writer.change(name, changed[name]))
+	# A value that another scene sets comes back unless it is cancelled.
+	var may_inherit: bool = is_same(after, _after) and _args.has("origin")
 	for name: String in before:
-		if after.has(name):
-			continue
-		# What another scene sets has to be cancelled.
-		var inherited: bool = is_same(after, _after) and _args.has("origin") and default_of.call(name) != null
-		changes.append(_writer.change(name, null) if inherited else { "key": name, "holdsNodes": false })
+		if not after.has(name):
+			var inherited: bool = may_inherit and default_of.call(name) != null
+			changes.append(_writer.change(name, null) if inherited else _removal(name))
 	return changes
+
+
+static func _removal(name: String) -> Dictionary:
+	return { "key": name, "holdsNodes": false }
 
 
 func _target_default(name: String) -> Variant:
@@ -173,7 +190,10 @@ func _drop_unstable(wrong: Dictionary, original: Callable) -> void:
 	var again: Slice = original.call()
 	for name: String in wrong.keys():
 		var untouched: bool = _before.has(name) and _exact.same(_before[name], _after[name])
-		if _assignment.deferred.has(name) or (untouched and not _exact.same(_before[name], again.target.get(name))):
+		if (
+			_assignment.deferred.has(name)
+			or (untouched and not _exact.same(_before[name], again.target.get(name)))
+		):
 			wrong.erase(name)
 
 
@@ -199,20 +219,30 @@ func _rewrite(values: Dictionary) -> Array:
 
 
 func _is_stored_as(name: String, value: Variant, object: Object) -> bool:
-	return (object is Node3D and name in _TRANSFORM_PARTS) or _tolerant.same(value, object.get(name))
+	return (
+		(object is Node3D and name in _TRANSFORM_PARTS) or _tolerant.same(value, object.get(name))
+	)
 
 
 func _fail_unsaved(name: String) -> Dictionary:
-	return Reply.fail("NOT_ALLOWED", "%s: Godot does not save it" % name, "set it from a script when the game runs")
+	return Reply.fail(
+		"NOT_ALLOWED",
+		"%s: Godot does not save it" % name,
+		"set it from a script when the game runs"
+	)
 
 
 func _add_section(id: String, changes: Array, values: Dictionary) -> void:
 	if changes:
-		_writer.sections.append({ "id": id, "changes": changes, "order": PackedStringArray(values.keys()) })
+		_writer.sections.append(
+			{ "id": id, "changes": changes, "order": PackedStringArray(values.keys()) }
+		)
 
 
 func _reply() -> Dictionary:
-	var reply: Dictionary = Reply.ok({ "sections": _writer.sections, "externals": _writer.externals })
+	var reply: Dictionary = Reply.ok(
+		{ "sections": _writer.sections, "externals": _writer.externals }
+	)
 	_writer.sections = []
 	_writer.externals = []
 	return _writer.failure if _writer.failure else reply

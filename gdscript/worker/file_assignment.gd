@@ -12,6 +12,18 @@ const _BARRED: Dictionary = {
 	"resource_path": "a resource's path is where it is saved",
 	"resource_scene_unique_id": "ids are given on saving",
 }
+const _PLACEMENT_PREFIXES: Array[String] = [
+	"anchor",
+	"anchors",
+	"offset",
+	"grow",
+	"position",
+	"global",
+	"size",
+	"rotation",
+	"scale",
+	"pivot"
+]
 
 ## The snapshot of each embedded resource from before its first change.
 var touched: Dictionary = {}
@@ -33,7 +45,9 @@ func _editable(resource: Resource) -> Resource:
 		return resource
 	if Stored.is_file(resource):
 		var problem: String = "it is the file %s, which others may use" % resource.resource_path
-		return fail_with(Reply.fail("NOT_ALLOWED", problem, "change that with set_resource_properties"))
+		return fail_with(
+			Reply.fail("NOT_ALLOWED", problem, "change that with set_resource_properties")
+		)
 	if not _slice.id_of(resource):
 		return resource.duplicate()
 	if not touched.has(resource):
@@ -52,7 +66,9 @@ func _load_file(path: String) -> Resource:
 func _with_parts(value: Variant, parts: Variant) -> Variant:
 	var path: String = _slice.broken_external
 	if path and (value is Array or value is Dictionary):
-		return fail_with(Reply.broken(path, "it may hold %s, which does not load" % path, "set it whole"))
+		return fail_with(
+			Reply.broken(path, "it may hold %s, which does not load" % path, "set it whole")
+		)
 	return super(value, parts)
 
 
@@ -64,10 +80,14 @@ func _admit(object: Object, info: Dictionary) -> bool:
 	elif usage & PROPERTY_USAGE_STORAGE:
 		return true
 	elif usage & PROPERTY_USAGE_SCRIPT_VARIABLE and not usage & PROPERTY_USAGE_EDITOR:
-		fail_with(Reply.fail("NOT_ALLOWED", "it is not exported, so it is not saved", "mark it @export"))
+		fail_with(
+			Reply.fail("NOT_ALLOWED", "it is not exported, so it is not saved", "mark it @export")
+		)
 	elif is_placed_by_container(object, name):
-		var remedy: String = "set custom_minimum_size and size_flags_*, or the container's properties"
-		fail_with(Reply.fail("NOT_ALLOWED", "the parent is a Container, which decides that", remedy))
+		var remedy: String = "set custom_minimum_size or size_flags_* instead"
+		fail_with(
+			Reply.fail("NOT_ALLOWED", "the parent is a Container, which decides that", remedy)
+		)
 	elif object == _slice.target and not indirect.has(name):
 		indirect[name] = object.get(name)
 	return failure.is_empty()
@@ -77,4 +97,4 @@ static func is_placed_by_container(object: Object, name: String) -> bool:
 	var control: Control = object as Control
 	if control == null or control.get_parent() is not Container:
 		return false
-	return name.get_slice("_", 0) in ["anchor", "anchors", "offset", "grow", "position", "global", "size", "rotation", "scale", "pivot"]
+	return name.get_slice("_", 0) in _PLACEMENT_PREFIXES

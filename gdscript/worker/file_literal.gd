@@ -43,7 +43,9 @@ func _write_object(value: Variant) -> String:
 		wrote_node = true
 		return var_to_str(host.get_path_to(node))
 	if value is not Resource:
-		failure = Reply.fail("INVALID_VALUE", "the value holds an object that cannot be saved", "give a resource")
+		failure = Reply.fail(
+			"INVALID_VALUE", "the value holds an object that cannot be saved", "give a resource"
+		)
 		return "null"
 	var resource: Resource = value
 	if Stored.is_file(resource):
@@ -73,7 +75,14 @@ func _embed(resource: Resource) -> String:
 		var changes: Array = []
 		for key: String in values:
 			changes.append({ "key": key, "literal": write(values[key]), "holdsNodes": false })
-		sections.append({ "id": _new_ids[resource], "type": resource.get_class(), "changes": changes, "order": [] })
+		sections.append(
+			{
+				"id": _new_ids[resource],
+				"type": resource.get_class(),
+				"changes": changes,
+				"order": [],
+			}
+		)
 	return _new_ids[resource]
 
 

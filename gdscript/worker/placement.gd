@@ -9,7 +9,12 @@ const Stage = preload("stage.gd")
 ## In the order that they must be set in.
 const _CONTROL_LAYOUT: Array[String] = [
 	"layout_mode", "anchor_left", "anchor_top", "anchor_right", "anchor_bottom",
-	"offset_left", "offset_top", "offset_right", "offset_bottom", "grow_horizontal", "grow_vertical",
+	"offset_left",
+	"offset_top",
+	"offset_right",
+	"offset_bottom",
+	"grow_horizontal",
+	"grow_vertical",
 ]
 const _CONTROL_DERIVED: Array[String] = ["anchors_preset", "position", "size", "global_position"]
 const _ANCHORED: int = 1
@@ -25,7 +30,9 @@ static func take(target: Object, properties: Dictionary) -> Dictionary:
 	var needs_stage: bool = false
 	for key: String in properties:
 		var name: String = key.get_slice(":", 0)
-		var derived: bool = name in _CONTROL_DERIVED if control else target is Node3D and _is_global(name)
+		var derived: bool = (
+			name in _CONTROL_DERIVED if control else target is Node3D and _is_global(name)
+		)
 		needs_stage = needs_stage or derived
 		if derived or (control and name in _CONTROL_LAYOUT):
 			taken[key] = properties[key]
@@ -51,7 +58,10 @@ static func apply(slice: Slice, properties: Dictionary, changed: Dictionary) -> 
 	if not assignment.assign(twin, properties):
 		return assignment.failure
 	for name: String in stored_names(twin):
-		if target.get(name) != twin.get(name) or name == "layout_mode" and properties.has("anchors_preset"):
+		if (
+			target.get(name) != twin.get(name)
+			or name == "layout_mode" and properties.has("anchors_preset")
+		):
 			target.set(name, twin.get(name))
 	return {}
 

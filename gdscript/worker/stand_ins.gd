@@ -1,6 +1,6 @@
 extends ResourceFormatLoader
 ## The last loader to be asked, and only while a slice loads. It stands in for files that are
-## missing or unreadable, such as C# scripts, since one of those would fail every scene that uses it.
+## missing or unreadable, such as C# scripts, which would fail every scene that uses them.
 
 const _MARK: StringName = &"godot_mcp_stand_in"
 const _SCENE_EXTENSIONS: Array[String] = ["tscn", "scn", "glb", "gltf", "fbx", "blend", "dae"]

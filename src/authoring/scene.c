@@ -81,22 +81,53 @@ static bool fail_at(Scene *scene, const Section *section, ErrorCode code, const 
                      document_line(document, section->open), problem);
 }
 
-static bool add_section(Scene *scene, Section *section)
+typedef struct {
+    Span name;
+    Span parent;
+    bool creates;
+    bool is_instance;
+} NodeHeader;
+
+/* In one pass, since this is most of the work of opening a large scene. */
+static NodeHeader read_header(const Section *section)
+{
+    NodeHeader header = {0};
+    VEC_EACH (attribute, &section->attributes) {
+        if (span_is(attribute->key, "name"))
+            header.name = attribute->value;
+        else if (span_is(attribute->key, "parent"))
+            header.parent = attribute->value;
+        else if (span_is(attribute->key, "type") || span_is(attribute->key, "instance_placeholder"))
+            header.creates = true;
+        else if (span_is(attribute->key, "instance"))
+            header.creates = header.is_instance = true;
+    }
+    return header;
+}
+
+/* Siblings follow each other, so the last parent is usually the next one too. */
+typedef struct {
+    Span written;
+    SceneNode *node;
+} LastParent;
+
+static bool add_section(Scene *scene, Section *section, LastParent *last)
 {
     Arena *arena = scene->call->arena;
-    const char *name = section_attribute_string(arena, section, "name");
-    const char *parent_path = section_attribute_string(arena, section, "parent");
-    if (!name || !parent_path != !scene->root)
+    NodeHeader header = read_header(section);
+    const char *name = literal_string(arena, header.name);
+    if (!name || !header.parent.data != !scene->root)
         return fail_at(scene, section, ERR_PARSE_ERROR,
                        "every node needs a name, and all but the first a parent; correct the file");
-    SceneNode *parent = parent_path ? reach(scene, parent_path) : NULL;
-    if (parent_path && !parent)
-        return fail_at(scene, section, ERR_LIMIT_EXCEEDED,
-                       "nodes are nested over 1024 deep; flatten the scene");
-
-    bool is_instance = section_attribute(section, "instance").data;
-    bool local = !parent || is_instance || section_attribute(section, "type").data ||
-                 section_attribute(section, "instance_placeholder").data;
+    if (!span_equal(header.parent, last->written)) {
+        const char *path = literal_string(arena, header.parent);
+        *last = (LastParent){header.parent, reach(scene, path ? path : ".")};
+        if (!last->node)
+            return fail_at(scene, section, ERR_LIMIT_EXCEEDED,
+                           "nodes are nested over 1024 deep; flatten the scene");
+    }
+    SceneNode *parent = last->node;
+    bool local = !parent || header.creates;
     SceneNode *node = local ? NULL : scene_known_child(parent, span_of(name));
     if (!node || node->section) {
         node = scene_new_node(scene, name);
@@ -107,7 +138,7 @@ static bool add_section(Scene *scene, Section *section)
     }
     node->section = section;
     node->local = local;
-    node->is_instance = is_instance;
+    node->is_instance = header.is_instance;
     section->owner = node;
     return true;
 }
@@ -117,8 +148,9 @@ static Scene *build(ResourceFile *file, const Scene *user)
     Call *call = file->call;
     Scene *scene = ARENA_NEW(call->arena, Scene);
     *scene = (Scene){call, file, NULL, user ? user->library : ARENA_NEW(call->arena, Map), user};
+    LastParent last = {0};
     VEC_EACH (section, &file->document->sections) {
-        if (span_is((*section)->tag, "node") && !add_section(scene, *section))
+        if (span_is((*section)->tag, "node") && !add_section(scene, *section, &last))
             return NULL;
     }
     if (scene->root)

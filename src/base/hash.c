@@ -4,12 +4,59 @@
 #include <md5.h>
 #include <sha2.h>
 #include <stdlib.h>
-#include <uv.h>
+
+#include "base/call.h"
+
+enum {
+    CHUNK_BYTES = 32 << 10,
+    MOST_CHUNKS = 1024,
+};
+
+/* A large file is hashed before and after each edit, and most of it is the same each time. So the
+ * start of the last one is kept, with the state of the hash after each chunk. */
+typedef struct {
+    char bytes[CHUNK_BYTES];
+    SHA2_CTX state_after;
+} Chunk;
+
+static uv_once_t once = UV_ONCE_INIT;
+static uv_mutex_t chunks_mutex;
+static Chunk *chunks[MOST_CHUNKS];
+static size_t chunk_count;
+
+static void initialise(void)
+{
+    uv_mutex_init(&chunks_mutex);
+}
+
+/* Advances the state over whole chunks, and gives what is left. */
+static Span hash_chunks(SHA2_CTX *state, Span rest)
+{
+    uv_once(&once, initialise);
+    LOCK_SCOPE(&chunks_mutex);
+    for (size_t i = 0; i < MOST_CHUNKS && rest.length >= CHUNK_BYTES; i++) {
+        if (i >= chunk_count || memcmp(chunks[i]->bytes, rest.data, CHUNK_BYTES) != 0) {
+            chunks[i] = chunks[i] ? chunks[i] : heap_alloc(sizeof(Chunk));
+            memcpy(chunks[i]->bytes, rest.data, CHUNK_BYTES);
+            SHA256Update(state, (const uint8_t *)rest.data, CHUNK_BYTES);
+            chunks[i]->state_after = *state;
+            chunk_count = i + 1;
+        }
+        *state = chunks[i]->state_after;
+        rest = span_from(rest, CHUNK_BYTES);
+    }
+    return rest;
+}
 
 const char *hash_sha256(Arena *arena, Span content)
 {
-    char *digest = arena_alloc(arena, SHA256_DIGEST_STRING_LENGTH);
-    return SHA256Data((const uint8_t *)content.data, content.length, digest);
+    SHA2_CTX state;
+    SHA256Init(&state);
+    if (content.length >= CHUNK_BYTES)
+        content = hash_chunks(&state, content);
+    if (content.length)
+        SHA256Update(&state, (const uint8_t *)content.data, content.length);
+    return SHA256End(&state, arena_alloc(arena, SHA256_DIGEST_STRING_LENGTH));
 }
 
 const char *hash_md5(Arena *arena, Span content)

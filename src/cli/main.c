@@ -66,6 +66,7 @@ int main(int count, char **words)
     if (count == 2 && text_equal(words[1], GUARD_ARGUMENT))
         return guard_main();
     system_prepare_streams();
+    system_prepare_memory();
     /* Static, because a call that will not be cancelled may still be using them at exit. */
     static Arena arena;
     static Policy policy;

@@ -129,6 +129,8 @@ static const char *parse_key(Parser *parser, Span *key)
 static bool parse_property(Parser *parser, Span lead)
 {
     Entry property = {.lead = lead};
+    if (*parser->at == '#')
+        return fail(parser, "comments start with ';', and Godot reads '#' as part of the next key");
     const char *equals = parse_key(parser, &property.key);
     if (!equals)
         return fail(parser, "expected key = value, a [section] or a comment starting with ';'");
@@ -172,6 +174,28 @@ static bool parse_sections(Parser *parser)
     }
 }
 
+static const char *find_foreign_in(const Entry *entries, size_t count)
+{
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < count; i++)
+        found = utf8_find_invalid(span_between(entries[i].head.data, span_end(entries[i].value)));
+    return found;
+}
+
+/* A comment in another encoding does no harm, but Godot would misread a name or a value. */
+static const char *find_foreign_bytes(const Document *document)
+{
+    const char *found = NULL;
+    size_t count = utf8_find_invalid(document->source) ? document->sections.count : 0;
+    for (size_t i = 0; !found && i < count; i++) {
+        const Section *section = document->sections.items[i];
+        found = find_foreign_in(section->attributes.items, section->attributes.count);
+        found =
+            found ? found : find_foreign_in(section->properties.items, section->properties.count);
+    }
+    return found;
+}
+
 static bool report(Call *call, const Document *document, SyntaxFault fault)
 {
     size_t line = document_line(document, (Span){fault.at, 0});
@@ -191,6 +215,7 @@ Document *document_parse(Call *call, const char *name, Span text, Dialect dialec
     text = utf8_without_bom(text);
     const char *first_break = memchr(text.data, '\n', text.length);
     document->uses_crlf = first_break && first_break > text.data && first_break[-1] == '\r';
+    bool ends_lines_in_cr = !first_break && memchr(text.data, '\r', text.length);
 
     /* With every line ended, the last needs no special care. Rendering drops this again. */
     document->lacks_final_newline = text.length && text.data[text.length - 1] != '\n';
@@ -204,12 +229,18 @@ Document *document_parse(Call *call, const char *name, Span text, Dialect dialec
     document->source = text;
 
     Parser parser = {.document = document, .at = text.data, .end = span_end(text)};
+    if (ends_lines_in_cr) {
+        report(call, document,
+               (SyntaxFault){text.data,
+                             "lines end in CR alone, which Godot does not take for line ends"});
+        return NULL;
+    }
     const char *foreign = memchr(text.data, '\0', text.length);
-    if (foreign || (foreign = utf8_find_invalid(text)))
+    if (!foreign && parse_sections(&parser) && !(foreign = find_foreign_bytes(document)))
+        return document;
+    if (foreign)
         parser.fault =
             (SyntaxFault){foreign, "the text is not UTF-8, the only encoding Godot reads"};
-    else if (parse_sections(&parser))
-        return document;
     report(call, document, parser.fault);
     return NULL;
 }

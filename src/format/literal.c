@@ -113,15 +113,15 @@ static bool scan_items(Scanner *scanner, Literal *out, char close, bool pairs, b
         return fail(scanner, open, "values are nested too deeply");
     Arena *arena = scanner->arena;
     size_t count = 0;
+    /* Without an arena a literal is only written to. Zeroing each would slow parsing by a third. */
+    Literal unwanted;
     for (; peek(scanner) != close; count++) {
         if (scanner->at == scanner->end)
             return fail(scanner, open, "a bracket is not closed");
-        Literal item = {0};
         scanner->arena = count < scanner->most_items ? arena : NULL;
-        if (!scan_value(scanner, &item, allow_words))
+        if (!scan_value(scanner, scanner->arena ? VEC_ADD(arena, &out->items) : &unwanted,
+                        allow_words))
             return false;
-        if (scanner->arena)
-            VEC_PUSH(arena, &out->items, item);
         char next = peek(scanner);
         bool after_key = pairs && count % 2 == 0;
         if (after_key ? next == ':' : next == ',' || (next == ':' && allow_words))
@@ -131,7 +131,8 @@ static bool scan_items(Scanner *scanner, Literal *out, char close, bool pairs, b
     }
     if (pairs && count % 2)
         return fail(scanner, scanner->at, "a key has no value");
-    out->omitted = count - out->items.count;
+    if (arena)
+        out->omitted = count - out->items.count;
     scanner->arena = arena;
     scanner->depth--;
     scanner->at++;
@@ -141,15 +142,14 @@ static bool scan_items(Scanner *scanner, Literal *out, char close, bool pairs, b
 static bool scan_call(Scanner *scanner, Literal *out, Span name)
 {
     bool typed = *scanner->at == '[';
-    Literal element_types = {0};
-    if (typed && !scan_items(scanner, &element_types, ']', false, true))
+    if (typed && !scan_items(scanner, &(Literal){0}, ']', false, true))
         return false;
     if (peek(scanner) != '(')
         return fail(scanner, scanner->at, "expected '('");
     out->kind = LITERAL_CALL;
     if (!scan_items(scanner, out, ')', false, span_is(name, "Object")))
         return false;
-    if (typed && out->items.count == 1)
+    if (typed && scanner->arena && out->items.count == 1)
         *out = out->items.items[0];
     return true;
 }
@@ -211,8 +211,8 @@ static bool scan_value(Scanner *scanner, Literal *out, bool allow_word)
 const char *literal_skip(const char *at, const char *end, SyntaxFault *fault)
 {
     Scanner scanner = {.at = at, .end = end};
-    Literal ignored = {0};
-    if (scan_value(&scanner, &ignored, false))
+    Literal unwanted;
+    if (scan_value(&scanner, &unwanted, false))
         return scanner.at;
     *fault = scanner.fault;
     return NULL;

@@ -10,6 +10,10 @@ extern const char system_program_suffix[];
 /* Binary, blocking standard streams, and an error instead of a signal on a broken pipe. */
 void system_prepare_streams(void);
 
+/* Has the allocator keep some freed memory: a large edit spends a fifth of its time getting it
+ * back. */
+void system_prepare_memory(void);
+
 /* A path as the user typed it, with forward slashes. */
 const char *system_normalise_path(Arena *arena, const char *path);
 /* What follows `folder` in `path`, "" if they are equal, NULL if it lies outside. */

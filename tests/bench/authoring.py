@@ -66,7 +66,11 @@ def targets(bench):
             lambda _: elapsed(lambda: read_and_write(project / "large.tscn")), 31
         )
         work = "Edit a 20,000-node scene among 20,000 files"
-        bench.within(work, large_ms, "a small edit, plus reading and writing it", floor, 1)
+        bench.within(work, large_ms, "a small edit, plus copying the file", floor, 1)
+        tenth = (project / "large.tscn").read_text().partition('[node name="G20"')[0]
+        (project / "tenth.tscn").write_text(tenth)
+        tenth_ms = median(lambda run: add_node(client, project, "tenth.tscn", run), 31)
+        bench.within("The same", large_ms, "a scene a tenth of the size", tenth_ms, 10)
 
 
 def scene_cases(scene, node):

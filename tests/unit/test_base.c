@@ -95,6 +95,21 @@ TEST(digests_and_base64_match_their_published_examples)
     assert_false(base64_decode(&arena, span_of("Zm9*"), &bytes));
 }
 
+TEST(a_large_text_hashes_the_same_whatever_was_hashed_before)
+{
+    const size_t length = 1000000;
+    char *text = memset(arena_alloc(&arena, length), 'a', length);
+    for (size_t changed = 0; changed < length; changed += length / 7) {
+        text[changed] = 'b';
+        const char *other = hash_sha256(&arena, (Span){text, length - changed / 2});
+        text[changed] = 'a';
+        const char *digest = hash_sha256(&arena, (Span){text, length});
+        assert_string_equal(digest,
+                            "cdc76e5c9914fb9281a1c7e284d73e67f1809a48a497200e046d39ccc7112cd0");
+        assert_string_not_equal(digest, other);
+    }
+}
+
 TEST(an_oversized_result_is_cut_and_says_so)
 {
     Json *result = json_object(&arena), *list = json_array(&arena);
@@ -123,6 +138,7 @@ int main(void)
         RUN(a_map_finds_all_that_it_was_given),
         RUN(the_nearest_names_are_suggested),
         RUN(digests_and_base64_match_their_published_examples),
+        RUN(a_large_text_hashes_the_same_whatever_was_hashed_before),
         RUN(an_oversized_result_is_cut_and_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

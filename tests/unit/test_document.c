@@ -6,7 +6,7 @@ static Document *parse(const char *text)
     return document_parse(&call, "f", span_of(text), DIALECT_RESOURCE);
 }
 
-static const char *const awkward = "\xEF\xBB\xBF; top\r\n[gd_scene  format = 3 ]  ; "
+static const char *const awkward = "\xEF\xBB\xBF; caf\xe9 in Latin-1\r\n[gd_scene  format = 3 ]  ; "
                                    "why\r\n\r\n\r\n[node name=\"a]\" groups=[\r\n\"g\"]]\r\n"
                                    "  text=\"one\r\n[node name=\\\"b\\\"]\\\\\"  ; after\r\n\"a "
                                    "b\" = Array[int]([1,\r\n; inside\r\n2,])\r\nx = -inf";
@@ -73,7 +73,9 @@ TEST(a_fault_is_named_with_its_line)
         {"[a]\nx = \"open\n\n", "f:2: a string is not closed"},
         {"[a]\n\nx = [1,\n", "f:3: a bracket is not closed"},
         {"[a]\nx = hello\n", "f:2: expected a value; text needs quotes"},
-        {"[a]\n# note\nx = 1\n", "f:2: expected key = value"},
+        {"[a]\n# note\nx = 1\n", "f:2: comments start with ';'"},
+        {"[a]\nnote\nx = 1\n", "f:2: expected key = value"},
+        {"; a\rx = 1\r", "f:1: lines end in CR alone"},
         {"[a]\nx = \"caf\xe9\"\n", "f:2: the text is not UTF-8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

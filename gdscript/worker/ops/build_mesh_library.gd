@@ -25,11 +25,19 @@ static func run(worker: Worker, args: Dictionary) -> Dictionary:
 	for name: String in wanted:
 		if name not in available:
 			var problem: String = "the scene's root has no child '%s' with a mesh" % name
-			return Reply.unknown("NODE_NOT_FOUND", problem, "get_scene_info lists its nodes", name, available)
+			return Reply.unknown(
+				"NODE_NOT_FOUND", problem, "get_scene_info lists its nodes", name, available
+			)
 	if items.is_empty():
-		return Reply.fail("NODE_NOT_FOUND", "no child of the scene's root has a mesh", "add MeshInstance3D nodes to it")
+		return Reply.fail(
+			"NODE_NOT_FOUND",
+			"no child of the scene's root has a mesh",
+			"add MeshInstance3D nodes to it"
+		)
 	if ResourceSaver.save(library, args["to"]) != OK:
-		return Reply.quoting_engine(Reply.fail("IO_ERROR", "Godot cannot save the library", "check for a full disk"))
+		return Reply.quoting_engine(
+			Reply.fail("IO_ERROR", "Godot cannot save the library", "check for a full disk")
+		)
 	return Reply.ok({ "items": items })
 
 

@@ -29,7 +29,11 @@ static func run(worker: Worker, args: Dictionary) -> Dictionary:
 		if problem:
 			var parameters: PackedStringArray = emitted.map(_spell)
 			var remedy: String = "declare it as func %s(%s)" % [method_name, ", ".join(parameters)]
-			return Reply.fail("NOT_ALLOWED", "%s cannot receive %s: %s" % [method_name, signal_name, problem], remedy)
+			return Reply.fail(
+				"NOT_ALLOWED",
+				"%s cannot receive %s: %s" % [method_name, signal_name, problem],
+				remedy
+			)
 	return Reply.ok({ "inherited": inherited })
 
 
@@ -53,14 +57,19 @@ static func _fail_missing(object: Object, kind: String, name: String, members: A
 	var known: PackedStringArray = []
 	for member: Dictionary in members:
 		known.append(member["name"])
-	var remedy: String = "declare it in %s first" % (script.resource_path if script else "a script on the node")
+	var remedy: String = "declare it in %s first" % (
+		script.resource_path if script else "a script on the node"
+	)
 	return Reply.unknown("MEMBER_NOT_FOUND", problem, remedy, name, known)
 
 
 static func _mismatch(emitted: Array, method: Dictionary) -> String:
 	var taken: Array = method["args"]
 	var fewest: int = taken.size() - len(method["default_args"])
-	if emitted.size() < fewest or (emitted.size() > taken.size() and not method["flags"] & METHOD_FLAG_VARARG):
+	if (
+		emitted.size() < fewest
+		or (emitted.size() > taken.size() and not method["flags"] & METHOD_FLAG_VARARG)
+	):
 		return "the signal passes %d arguments, and it takes %d" % [emitted.size(), taken.size()]
 	for i: int in mini(emitted.size(), taken.size()):
 		var passed: Dictionary = emitted[i]
@@ -90,4 +99,6 @@ static func _spell(parameter: Dictionary) -> String:
 	if type == TYPE_NIL:
 		return parameter["name"]
 	var has_class: bool = type == TYPE_OBJECT and parameter["class_name"]
-	return "%s: %s" % [parameter["name"], parameter["class_name"] if has_class else type_string(type)]
+	return "%s: %s" % [
+		parameter["name"], parameter["class_name"] if has_class else type_string(type),
+	]

@@ -17,12 +17,20 @@ static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
 		var needed: Resource = load(path) if ResourceLoader.exists(path) else null
 		var script: Script = needed as Script
 		if needed == null or (script != null and not script.can_instantiate()):
-			return Reply.broken(path, "%s is binary and needs %s, which does not load" % [name, path], "mend that first")
+			return Reply.broken(
+				path,
+				"%s is binary and needs %s, which does not load" % [name, path],
+				"mend that first"
+			)
 
 	var resource: Resource = ResourceLoader.load(from, "", ResourceLoader.CACHE_MODE_IGNORE)
 	var flags: int = ResourceSaver.FLAG_COMPRESS if args["compress"] else ResourceSaver.FLAG_NONE
 	if resource == null or ResourceSaver.save(resource, to, flags) != OK:
-		return Reply.quoting_engine(Reply.fail("PARSE_ERROR", "Godot cannot convert %s" % name, "check that the editor opens it"))
+		return Reply.quoting_engine(
+			Reply.fail(
+				"PARSE_ERROR", "Godot cannot convert %s" % name, "check that the editor opens it"
+			)
+		)
 	if args.has("uid") and ResourceSaver.has_method("set_uid"):
 		ResourceSaver.call("set_uid", to, ResourceUID.text_to_id(args["uid"]))
 
@@ -30,7 +38,11 @@ static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
 	var comparison: Stored = Stored.new()
 	comparison.tolerant = true
 	if reloaded == null or not comparison.same(_content(resource), _content(reloaded)):
-		return Reply.fail("UNSUPPORTED", "%s does not survive conversion between binary and text" % name, "save it as text in the editor")
+		return Reply.fail(
+			"UNSUPPORTED",
+			"%s does not survive conversion between binary and text" % name,
+			"save it as text in the editor"
+		)
 	return Reply.ok({})
 
 
@@ -42,7 +54,14 @@ static func _content(resource: Resource) -> Variant:
 	var state: SceneState = scene.get_state()
 	var content: Array = [state.get_connection_count()]
 	for node: int in state.get_node_count():
-		content.append([state.get_node_path(node), state.get_node_type(node), state.get_node_instance(node)])
+		content.append(
+			[state.get_node_path(node), state.get_node_type(node), state.get_node_instance(node)]
+		)
 		for property: int in state.get_node_property_count(node):
-			content.append([state.get_node_property_name(node, property), state.get_node_property_value(node, property)])
+			content.append(
+				[
+					state.get_node_property_name(node, property),
+					state.get_node_property_value(node, property),
+				]
+			)
 	return content

@@ -11,7 +11,11 @@ const _EXPORTED: int = PROPERTY_USAGE_SCRIPT_VARIABLE | PROPERTY_USAGE_STORAGE
 static func run(worker: Worker, args: Dictionary) -> Dictionary:
 	var described: Array = []
 	for given: Dictionary in args["scripts"]:
-		var script: Script = _compile(given["source"]) if given.has("source") else worker.hold(given["path"]) as Script
+		var script: Script = (
+			_compile(given["source"])
+			if given.has("source")
+			else worker.hold(given["path"]) as Script
+		)
 		var loads: bool = script != null and script.can_instantiate()
 		described.append({ "loads": loads, "exports": _exports(script) if loads else [] })
 	return Reply.ok({ "scripts": described })

@@ -54,8 +54,8 @@ static func _with_modifiers(event: InputEventWithModifiers, binding: Dictionary)
 
 static func _key_names() -> PackedStringArray:
 	var names: PackedStringArray = []
-	for code: int in range(KEY_SPACE, KEY_ASCIITILDE + 1) + range(KEY_SPECIAL, KEY_KP_9 + 1):
-		var name: String = OS.get_keycode_string(code as Key) if code < KEY_SPECIAL or code > KEY_SPECIAL else ""
+	for code: int in range(KEY_SPACE, KEY_ASCIITILDE + 1) + range(KEY_ESCAPE, KEY_KP_9 + 1):
+		var name: String = OS.get_keycode_string(code as Key)
 		if name and OS.find_keycode_from_string(name) == code:
 			names.append(name)
 	return names

@@ -14,21 +14,31 @@ static var _names: PackedStringArray = PackedStringArray(_built_in.keys())
 static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
 	var name: String = args["name"]
 	# "key.mobile" overrides "key".
-	var base: String = name if _built_in.has(name) else name.get_base_dir().path_join(name.get_file().get_slice(".", 0))
+	var base: String = (
+		name
+		if _built_in.has(name)
+		else name.get_base_dir().path_join(name.get_file().get_slice(".", 0))
+	)
 	var coercion: Coercion = Coercion.new()
-	var info: Dictionary = _built_in.get(base, { "type": coercion.tag_of({ "type": args.get("storedType"), "value": null }) })
-	if _built_in.has(base):
-		# A few are declared with another type than their values have.
-		info["type"] = typeof(ProjectSettings.get_setting(base))
-	var value: Variant = coercion.read(args["value"], info)
-	if info["type"] == TYPE_INT and not _built_in.has(base) and args["value"] is float and coercion.failure:
+	var info: Dictionary = _built_in.get(
+		base, { "type": coercion.tag_of({ "type": args.get("storedType"), "value": null }) }
+	)
+	var value: Variant = coercion.read(args["value"], info, ProjectSettings.get_setting(base))
+	if (
+		info["type"] == TYPE_INT
+		and not _built_in.has(base)
+		and args["value"] is float
+		and coercion.failure
+	):
 		# A whole number in a custom setting says nothing against fractions.
 		coercion.failure = {}
 		value = args["value"]
 	if not coercion.failure:
 		_check(coercion, value, info)
 	if coercion.failure:
-		coercion.failure["error"]["problem"] = "%s: %s" % [name, coercion.failure["error"]["problem"]]
+		coercion.failure["error"]["problem"] = "%s: %s" % [
+			name, coercion.failure["error"]["problem"],
+		]
 		return coercion.failure
 	var reply: Dictionary = { "literal": var_to_str(value) }
 	if args["listNames"] and not _built_in.has(base):
@@ -41,7 +51,10 @@ static func _check(coercion: Coercion, value: Variant, info: Dictionary) -> void
 	if value == null:
 		coercion.fail("a setting cannot be null", "use remove_project_setting")
 	elif value is String and labels and not labels.has(value):
-		coercion.fail("'%s' is not one of its values" % value, "give one of " + ", ".join(PackedStringArray(labels.keys())))
+		coercion.fail(
+			"'%s' is not one of its values" % value,
+			"give one of " + ", ".join(PackedStringArray(labels.keys()))
+		)
 	elif info.get("hint") == PROPERTY_HINT_RANGE and (value is int or value is float):
 		var hint: PackedStringArray = str(info["hint_string"]).replace(" ", "").split(",")
 		var lowest: float = -INF if "or_less" in hint else hint[0].to_float()

@@ -28,7 +28,7 @@ static func run(worker: Worker, args: Dictionary) -> Dictionary:
 	var twin: Node = stage.root.get_node(slice.root.get_path_to(target))
 	var parent: Node = stage.root.get_node(args["parent"])
 	if _is_flat(parent):
-		var problem: String = "the new parent is scaled to nothing, so the node cannot keep its place"
+		var problem: String = "the node cannot keep its place under a parent with no scale"
 		return Reply.fail("NOT_ALLOWED", problem, "change the parent's scale first")
 	twin.owner = null
 	twin.reparent(parent)

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/environment.h"
@@ -30,6 +31,14 @@ ProcessTable process_table(Arena *arena)
         }
     }
     return table;
+}
+
+void system_prepare_memory(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 }
 
 const char *system_display_problem(void)

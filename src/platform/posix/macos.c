@@ -20,6 +20,10 @@ ProcessTable process_table(Arena *arena)
     return table;
 }
 
+void system_prepare_memory(void)
+{
+}
+
 const char *system_display_problem(void)
 {
     return NULL;

@@ -89,6 +89,10 @@ int system_publish_file(const char *from, const char *to, bool replace)
     return uv_translate_sys_error((int)error);
 }
 
+void system_prepare_memory(void)
+{
+}
+
 const char *system_display_problem(void)
 {
     return NULL;
