@@ -32,6 +32,7 @@ cc.has_header('jsmn.h', required: true)
 libraries = [
   dependency('libuv'),
   dependency('libmd'),
+  dependency('libpng'),
   dependency('threads'),
   cc.find_library('m', required: false),
 ]

@@ -27,7 +27,7 @@ build() {
 # Builds build/godot-mcp and exports GODOT_PATH.
 set_up() {
   install_packages gcc libc6-dev meson ninja-build pkg-config python3-jinja2 \
-    libjsmn-dev libmd-dev libuv1-dev "$@"
+    libjsmn-dev libmd-dev libpng-dev libuv1-dev "$@"
   build build
   if [[ -z ${GODOT_PATH:-} ]] && ! build/godot-mcp doctor >/dev/null; then
     echo "Fetching Godot"

@@ -6,11 +6,16 @@ const _WARNINGS: String = "debug/gdscript/warnings/enable"
 
 
 static func load_quietly(path: String) -> GDScript:
+	return quietly(ResourceLoader.load.bind(path))
+
+
+## Gives what the work gives.
+static func quietly(work: Callable) -> Variant:
 	var enabled: bool = ProjectSettings.get_setting(_WARNINGS, true)
 	_set_warnings(false)
-	var script: GDScript = load(path)
+	var result: Variant = work.call()
 	_set_warnings(enabled)
-	return script
+	return result
 
 
 static func _set_warnings(enabled: bool) -> void:

@@ -33,3 +33,19 @@ bool base64_decode(Arena *arena, Span text, Span *bytes)
     *bytes = (Span){out, length};
     return true;
 }
+
+const char *base64_encode(Arena *arena, Span bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *text = arena_alloc_uninitialised(arena, (bytes.length + 2) / 3 * 4 + 1), *out = text;
+    for (size_t i = 0; i < bytes.length; i += 3) {
+        size_t count = MIN_OF(bytes.length - i, (size_t)3);
+        uint32_t bits = 0;
+        for (size_t j = 0; j < 3; j++)
+            bits = bits << 8 | (j < count ? (unsigned char)bytes.data[i + j] : 0U);
+        for (size_t j = 0; j < 4; j++)
+            *out++ = (char)(j <= count ? digits[bits >> (18 - 6 * j) & 63] : '=');
+    }
+    *out = 0;
+    return text;
+}

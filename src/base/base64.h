@@ -4,3 +4,4 @@
 
 /* False if the text is not base64. */
 bool base64_decode(Arena *arena, Span text, Span *bytes);
+const char *base64_encode(Arena *arena, Span bytes);

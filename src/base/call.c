@@ -16,6 +16,12 @@ void call_begin(Call *call, Arena *arena)
     *call = (Call){.arena = arena, .started_ms = now, .deadline_ms = now + CALL_DEFAULT_TIMEOUT_MS};
 }
 
+void call_set_timeout(Call *call, int64_t milliseconds)
+{
+    if (milliseconds)
+        call->deadline_ms = call->started_ms + (uint64_t)milliseconds;
+}
+
 void call_end(Call *call)
 {
     while (call->cleanups.count) {

@@ -40,6 +40,10 @@ struct Call {
     bool verdict_failed;
     /* The text block, where it is not the result's JSON. */
     const char *text;
+    /* PNG files that go with the result. */
+    VEC(Span) images;
+    /* They go to files rather than to a model, so none is scaled. */
+    bool keeps_images_whole;
 
     void (*send_progress)(Call *call, const char *message);
     uint64_t progress_sent_ms;
@@ -55,6 +59,9 @@ void call_end(Call *call);
 void call_defer(Call *call, void (*release)(void *), void *resource);
 /* Whether call_defer was given this pair. */
 bool call_holds(const Call *call, void (*release)(void *), const void *resource);
+
+/* Counted from the call's start. Zero leaves the default. */
+void call_set_timeout(Call *call, int64_t milliseconds);
 
 /* Sets the error, worded as "what failed; what to do", and returns false. */
 #define call_fail(call, code, ...) (call_set_error(call, code, __VA_ARGS__), false)

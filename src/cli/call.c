@@ -53,7 +53,9 @@ static int invoke(Arena *arena, const Invocation *invocation)
     puts(json_serialise(arena, result));
     fflush(stdout);
     Process *game = call.session ? session_process(&call, SLOT_GAME) : NULL;
-    if (game && invocation->tool->session == SESSION_START && !call.verdict_failed)
+    /* A playtest has ended its game, and has the output in its result. */
+    if (game && invocation->tool->session == SESSION_START && !json_get(result, "stopped") &&
+        !call.verdict_failed)
         follow(game);
     return call.verdict_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "engine/display.h"
 #include "engine/worker.h"
 #include "generated/messages.h"
 #include "generated/version.h"
@@ -77,8 +78,12 @@ int command_doctor(Arena *arena, const Policy *policy, const StringList *words)
     show("server", true, "godot-mcp " GODOT_MCP_VERSION);
     bool fine = check_engine(&call);
     const char *remedy = system_display_problem();
-    show("display", !remedy,
-         remedy ? text_format(arena, "only headless runs will work; %s", remedy)
-                : "windows can be opened");
+    if (!remedy)
+        show("display", true, "windows can be opened");
+    else if (display_is_available(arena))
+        show("display", true, "there is none, so captures and playtests use a private Xvfb");
+    else
+        show("display", false,
+             text_format(arena, "only headless runs will work; install Xvfb, or %s", remedy));
     return check_policy(&call, policy) && fine ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -14,6 +14,8 @@ static const char help[] =
     "  godot-mcp call TOOL [JSON|@FILE] Make one call and print its result; @- reads stdin\n"
     "  godot-mcp schema [TOOL] [--format json|markdown]\n"
     "                                   Print the tools' contract\n"
+    "  godot-mcp playtest FILE... [--junit OUT] [--images FOLDER]\n"
+    "                                   Run scenario files, and keep the images of failures\n"
     "  godot-mcp doctor                 Show what was found and what is missing\n"
     "  godot-mcp --help | --version\n"
     "\n"
@@ -31,6 +33,7 @@ static const struct {
 } commands[] = {
     {"call", command_call},
     {"schema", command_schema},
+    {"playtest", command_playtest},
     {"doctor", command_doctor},
 };
 

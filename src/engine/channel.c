@@ -70,8 +70,8 @@ bool channel_take_file(Call *call, const char *path, Span *content)
                      path, uv_strerror(error));
 }
 
-bool channel_open(Call *call, Channel *channel, const Godot *godot, const char *project,
-                  const char *script, const StringList *arguments)
+bool channel_prepare(Call *call, Channel *channel, const Godot *godot, const char *project,
+                     const char *script, ProcessSpec *spec)
 {
     if (godot->version_number < GODOT_VERSION(4, 4, 0))
         return call_fail(
@@ -84,30 +84,44 @@ bool channel_open(Call *call, Channel *channel, const Godot *godot, const char *
     *channel = (Channel){0};
     channel->folder = text_copy(&channel->arena, folder);
 
-    ProcessSpec spec = {.program = godot->path,
-                        .folder = project ? project : folder,
-                        .secret = random_token(call->arena),
-                        .scratch_folder = folder};
-    const char *fixed[] = {"--path",     spec.folder,
+    *spec = (ProcessSpec){.program = godot->path,
+                          .folder = project ? project : folder,
+                          .secret = random_token(call->arena),
+                          .scratch_folder = folder};
+    const char *fixed[] = {"--path",     spec->folder,
                            "--log-file", in_folder(call, channel, "log"),
                            "--script",   scratch_script(call->arena, script)};
-    spec.arguments = string_list_of(fixed, COUNT_OF(fixed));
-    VEC_EACH (argument, arguments)
-        VEC_PUSH(call->arena, &spec.arguments, *argument);
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        VEC_PUSH(call->arena, &spec->arguments, fixed[i]);
     /* With no project at all, the engine would first set itself up as the project manager. */
     if (!project)
         file_write(in_folder(call, channel, "project.godot"), span_of("config_version=5\n"));
-    channel->process = process_start(call, &spec);
-    if (!channel->process) {
-        channel_close(channel);
-        return false;
-    }
+    return true;
+}
 
+bool channel_connect(Call *call, Channel *channel, Process *process, const ProcessSpec *spec)
+{
+    channel->process = process_retain(process);
     /* On stdin, because other users can read a command line. */
     Json *greeting = json_object(call->arena);
-    json_put(call->arena, greeting, "secret", json_string(call->arena, spec.secret));
-    json_put(call->arena, greeting, "folder", json_string(call->arena, folder));
+    json_put(call->arena, greeting, "secret", json_string(call->arena, spec->secret));
+    json_put(call->arena, greeting, "folder", json_string(call->arena, channel->folder));
     return send_frame(call, channel, greeting);
+}
+
+bool channel_open(Call *call, Channel *channel, const Godot *godot, const char *project,
+                  const char *script, const StringList *arguments)
+{
+    ProcessSpec spec;
+    if (!channel_prepare(call, channel, godot, project, script, &spec))
+        return false;
+    VEC_EACH (argument, arguments)
+        VEC_PUSH(call->arena, &spec.arguments, *argument);
+    Process *process = process_give_to_call(call, process_start(call, &spec));
+    if (process)
+        return channel_connect(call, channel, process, &spec);
+    channel_close(channel);
+    return false;
 }
 
 void channel_close(Channel *channel)
@@ -119,9 +133,25 @@ void channel_close(Channel *channel)
     *channel = (Channel){0};
 }
 
-const char *channel_describe_errors(Call *call, Channel *channel, const char *file, int64_t since)
+DiagnosticList channel_diagnostics(Call *call, Channel *channel, int64_t since)
 {
     DiagnosticList diagnostics = process_diagnostics(call->arena, channel->process, since);
+    VEC_EACH (diagnostic, &diagnostics) {
+        if (text_equal(diagnostic->file, in_folder(call, channel, CHANNEL_CODE))) {
+            diagnostic->file = CHANNEL_CODE;
+            diagnostic->line--;
+        }
+        for (size_t i = diagnostic->backtrace.count; i--;) {
+            if (strstr(diagnostic->backtrace.items[i], path_parent(call->arena, channel->folder)))
+                VEC_REMOVE(&diagnostic->backtrace, i);
+        }
+    }
+    return diagnostics;
+}
+
+const char *channel_describe_errors(Call *call, Channel *channel, const char *file, int64_t since)
+{
+    DiagnosticList diagnostics = channel_diagnostics(call, channel, since);
     StringList lines = {0};
     VEC_EACH (diagnostic, &diagnostics) {
         bool concerned =
@@ -135,15 +165,37 @@ const char *channel_describe_errors(Call *call, Channel *channel, const char *fi
                        string_list_join(call->arena, &lines, "\n"));
 }
 
+void channel_end_hung(Call *call, Channel *channel)
+{
+    process_stop(channel->process);
+    call_set_error(call, ERR_TIMEOUT,
+                   "%s, and ended the game, which was stuck within a frame; look for an endless "
+                   "loop in its scripts, and start it again. %s",
+                   call->error, process_obituary(call->arena, channel->process));
+}
+
+static bool await_reply(Call *call, Channel *channel, Span *line)
+{
+    uint64_t deadline = call->deadline_ms;
+    if (channel->patience_ms)
+        call->deadline_ms = MAX_OF(deadline, channel->asked_ms + channel->patience_ms);
+    bool answered = process_receive(call, channel->process, "waiting for Godot", line);
+    call->deadline_ms = deadline;
+    if (answered || call->error_code != ERR_TIMEOUT)
+        return answered;
+    if (channel->patience_ms)
+        channel_end_hung(call, channel);
+    else
+        call_set_error(call, ERR_TIMEOUT, "%s; look for an endless loop in the project's scripts",
+                       call->error);
+    return false;
+}
+
 static const Json *receive(Call *call, Channel *channel)
 {
     Span line, bytes = {0};
-    if (!process_receive(call, channel->process, "waiting for Godot", &line)) {
-        if (call->error_code == ERR_TIMEOUT)
-            call_set_error(call, ERR_TIMEOUT,
-                           "%s; look for an endless loop in the project's scripts", call->error);
+    if (!await_reply(call, channel, &line))
         return NULL;
-    }
     channel->pending = false;
     if (!line.data) {
         fail_as_ended(call, channel);
@@ -209,6 +261,7 @@ const Json *channel_ask(Call *call, Channel *channel, const char *operation, con
     if (!send_frame(call, channel, message))
         return NULL;
     channel->pending = true;
+    channel->asked_ms = clock_ms();
     const Json *reply = receive(call, channel), *result = json_get(reply, "ok");
     if (reply && !result)
         fail_as_told(call, channel, json_get(reply, "error"), since);

@@ -15,12 +15,23 @@ typedef struct {
     const char *folder;
     /* A request was sent whose reply has not been read. */
     bool pending;
+    uint64_t asked_ms;
+    /* If not 0, a request may outlast the call's deadline until it is this old. An engine that has
+     * not answered by then is ended. */
+    uint64_t patience_ms;
     size_t logged_bytes;
 } Channel;
 
 /* Starts the engine on one of the embedded scripts. Without `project`, it has no project. */
 bool channel_open(Call *call, Channel *channel, const Godot *godot, const char *project,
                   const char *script, const StringList *arguments);
+/* The same in two steps, for a caller that starts the engine itself from what it makes of `spec`.
+ * Its last argument is the script. channel_connect takes a reference of its own. */
+bool channel_prepare(Call *call, Channel *channel, const Godot *godot, const char *project,
+                     const char *script, ProcessSpec *spec);
+bool channel_connect(Call *call, Channel *channel, Process *process, const ProcessSpec *spec);
+/* Ends an engine that has left a request unanswered, and sets the call's error to say so. */
+void channel_end_hung(Call *call, Channel *channel);
 /* Stops the engine. Takes a channel that is closed already. */
 void channel_close(Channel *channel);
 
@@ -33,5 +44,9 @@ bool channel_take_file(Call *call, const char *path, Span *content);
 const Json *channel_ask(Call *call, Channel *channel, const char *operation, const Json *request);
 bool channel_reject_reply(Call *call, const char *operation, const Decoder *decoder);
 
+/* The file that diagnostics name for a user's code that is in no file. */
+#define CHANNEL_CODE "code"
+/* As process_diagnostics, with our own scripts taken out of the picture. */
+DiagnosticList channel_diagnostics(Call *call, Channel *channel, int64_t since);
 /* The engine's errors in that file, or all of them for NULL, as a part of a message. */
 const char *channel_describe_errors(Call *call, Channel *channel, const char *file, int64_t since);

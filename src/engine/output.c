@@ -2,6 +2,8 @@
 
 static void take_line(Output *output, LogStream stream, Span line)
 {
+    if (stream == LOG_STDOUT && output->filter && output->filter(output->filter_context, line))
+        return;
     const char *mark =
         output->secret && stream == LOG_STDERR ? span_find(line, output->secret) : NULL;
     if (mark) {

@@ -8,8 +8,13 @@ enum {
     OUTPUT_LINE_CAPACITY = 1 << 15,
 };
 
+/* True to keep the line out of the log. */
+typedef bool (*OutputFilter)(void *context, Span line);
+
 typedef struct {
     Log *log;
+    OutputFilter filter;
+    void *filter_context;
     /* What a reply starts with, or NULL. */
     const char *secret;
     struct {

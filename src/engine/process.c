@@ -3,6 +3,7 @@
 
 #include "base/environment.h"
 #include "base/files.h"
+#include "engine/loop.h"
 #include "engine/process_private.h"
 #include "platform/guard.h"
 
@@ -24,6 +25,7 @@ Process *process_start(Call *call, const ProcessSpec *spec)
     process->scratch_folder = text_copy(&process->arena, spec->scratch_folder);
     process->output.secret = text_copy(&process->arena, spec->secret);
     process->output.log = log_new();
+    process->companion = spec->companion ? process_retain(spec->companion) : NULL;
 
     debug_log("starting %s %s", spec->program,
               string_list_join(call->arena, &spec->arguments, " "));
@@ -68,6 +70,7 @@ void process_release(Process *process)
         return;
     if (process->to_child >= 0)
         descriptor_close(process->to_child);
+    process_release(process->companion);
     log_free(process->output.log);
     uv_cond_destroy(&process->changed);
     uv_mutex_destroy(&process->mutex);
@@ -141,6 +144,25 @@ DiagnosticList process_diagnostics(Arena *arena, Process *process, int64_t since
 {
     LOCK_SCOPE(&process->mutex);
     return log_diagnostics(arena, process->output.log, since);
+}
+
+static void do_nothing(uv_loop_t *loop, void *context)
+{
+    (void)loop;
+    (void)context;
+}
+
+/* stdout was readable no later than the reply, so the loop reads it before its next task. */
+void process_catch_up(void)
+{
+    loop_run(do_nothing, NULL);
+}
+
+void process_filter_output(Process *process, OutputFilter filter, void *context)
+{
+    LOCK_SCOPE(&process->mutex);
+    process->output.filter = filter;
+    process->output.filter_context = context;
 }
 
 const char *process_obituary(Arena *arena, Process *process)

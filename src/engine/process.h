@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/call.h"
-#include "engine/log.h"
+#include "engine/output.h"
 
 typedef struct Process Process;
 
@@ -18,6 +18,8 @@ typedef struct {
     const char *scratch_folder;
     /* It is left running when the server ends, and so writes to files instead of pipes. */
     bool outlives_server;
+    /* Another child, which is stopped when this one ends. May be NULL. */
+    Process *companion;
 } ProcessSpec;
 
 /* The caller gets a reference. NULL on failure. */
@@ -41,6 +43,10 @@ bool process_limit_time(Process *process, uint64_t milliseconds);
 void process_report(Arena *arena, Process *process, const LogQuery *query, Report *report);
 int64_t process_log_cursor(Process *process);
 DiagnosticList process_diagnostics(Arena *arena, Process *process, int64_t since);
+/* Returns once the log has what the child wrote to stdout before its last reply. */
+void process_catch_up(void);
+/* Offers the filter each line of stdout, on another thread, until it is given NULL. */
+void process_filter_output(Process *process, OutputFilter filter, void *context);
 /* How it ended and its last lines, for an error message. */
 const char *process_obituary(Arena *arena, Process *process);
 

@@ -10,6 +10,7 @@ struct Process {
     bool outlives_server;
     const char *scratch_folder;
     uv_file to_child;
+    Process *companion;
 
     /* The loop's alone. */
     uv_process_t handle;

@@ -45,8 +45,20 @@ static void on_closed(uv_handle_t *handle)
         process_release(process);
 }
 
+static void tick_now(uv_loop_t *loop, void *context);
+
+static void mark_stopping(Process *process)
+{
+    LOCK_SCOPE(&process->mutex);
+    process->stopping = true;
+}
+
 static void finish(Process *process)
 {
+    if (process->companion) {
+        mark_stopping(process->companion);
+        tick_now(NULL, process->companion);
+    }
     read_files(process);
     for (int i = 0; i < 2; i++) {
         uv_close((uv_handle_t *)&process->pipes[i], on_closed);
@@ -142,9 +154,7 @@ void supervisor_reschedule(Process *process)
 
 void supervisor_stop(Process *process)
 {
-    uv_mutex_lock(&process->mutex);
-    process->stopping = true;
-    uv_mutex_unlock(&process->mutex);
+    mark_stopping(process);
     supervisor_reschedule(process);
 }
 

@@ -52,6 +52,9 @@ static bool find_session(Call *call, const Invocation *invocation)
     const char *handle = peek(invocation, "sessionId", "session_id");
     if (handle)
         return session_find(call, handle);
+    /* Some tools work on a project in place of a session. */
+    if (invocation->tool->session == SESSION_USE && peek(invocation, "projectPath", "project_path"))
+        return true;
     if (invocation->needs_handles && invocation->tool->session == SESSION_USE)
         return call_fail(call, ERR_SESSION_NOT_FOUND,
                          "sessionId is missing; pass the one that the launch returned");
@@ -107,7 +110,8 @@ static Json *run_in_session(Call *call, const Tool *tool, const void *arguments)
     /* Nobody would ever learn the handle of a session whose launch failed. */
     if (opens && (!result || call->verdict_failed || atomic_load(&call->cancelled)))
         session_close(call->session);
-    else if (result && tool->session != SESSION_NONE && session_handle(call->session))
+    else if (result && tool->session != SESSION_NONE && call->session &&
+             session_handle(call->session))
         json_put(call->arena, result, "sessionId",
                  json_string(call->arena, text_copy(call->arena, session_handle(call->session))));
     return result;

@@ -1,5 +1,6 @@
 #include "mcp/tool_call.h"
 
+#include "base/base64.h"
 #include "mcp/dispatch.h"
 #include "mcp/jobs.h"
 
@@ -21,6 +22,15 @@ static void send_progress(Call *call, const char *message)
     rpc_notify(call->arena, "notifications/progress", params);
 }
 
+static const Json *image_block(Arena *arena, Span png)
+{
+    Json *block = json_object(arena);
+    json_put(arena, block, "type", json_string(arena, "image"));
+    json_put(arena, block, "mimeType", json_string(arena, "image/png"));
+    json_put(arena, block, "data", json_string(arena, base64_encode(arena, png)));
+    return block;
+}
+
 /* Some clients show the model only the text and others only the structured part, so each is whole.
  */
 static const Json *build_response(Call *call, const Json *result, bool stateless)
@@ -32,8 +42,11 @@ static const Json *build_response(Call *call, const Json *result, bool stateless
     json_put(arena, block, "type", json_string(arena, "text"));
     json_put(arena, block, "text", json_string(arena, text));
     json_push(arena, content, block);
+    for (size_t i = 0; result && i < call->images.count; i++)
+        json_push(arena, content, image_block(arena, call->images.items[i]));
     json_put(arena, response, "content", content);
-    if (result)
+    /* Some clients drop the images of a result that has a structured part. */
+    if (result && !call->images.count)
         json_put(arena, response, "structuredContent", json_raw(arena, serialised));
     if (!result || call->verdict_failed)
         json_put(arena, response, "isError", json_bool(true));

@@ -1,8 +1,9 @@
 /* Games that run on their own, as under the editor's Play button. */
 #include "engine/prepare.h"
 #include "generated/handlers.h"
-#include "project/paths.h"
-#include "project/settings.h"
+#include "live/launch.h"
+#include "platform/system.h"
+#include "project/project.h"
 #include "tools/logs.h"
 
 enum {
@@ -10,29 +11,11 @@ enum {
     WATCH_MS = 500,
 };
 
-static const char *main_scene(Call *call)
-{
-    Settings settings;
-    if (!settings_read(call, &settings))
-        return NULL;
-    const char *stored = settings_get_string(&settings, "application", "run/main_scene");
-    if (!stored || !*stored) {
-        call_set_error(
-            call, ERR_FILE_NOT_FOUND,
-            "the project has no main scene; name a scene, or set one with set_main_scene");
-        return NULL;
-    }
-    const char *path = project_resolve(call, stored, PATH_KIND_FILE, NULL);
-    if (!path)
-        call_prefix_error(call, "the main scene");
-    return path;
-}
-
 /* A NULL scene is the main one. A timeout of 0 is none. */
 static bool launch(Call *call, const char *scene, bool headless, int64_t timeout_ms,
                    LaunchedGame *result)
 {
-    result->scene = scene ? scene : main_scene(call);
+    result->scene = scene ? scene : launch_main_scene(call);
     Godot godot;
     if (!result->scene || !godot_find(call, &godot))
         return false;

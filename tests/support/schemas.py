@@ -62,7 +62,10 @@ def check_tool_result(tool, result):
         assert "structuredContent" not in result
         assert text.split(": ")[1] in contract()[""], text
         return None
-    structured = result["structuredContent"]
+    has_images = len(result["content"]) > 1
+    assert ("structuredContent" in result) != has_images
+    assert len(json.dumps(result)) < 1_000_000
+    structured = json.loads(text) if has_images else result["structuredContent"]
     if tool not in ("get_godot_version", "list_projects"):
         assert json.loads(text) == structured
     tool_validator(tool, "outputSchema").validate(structured)

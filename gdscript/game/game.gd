@@ -1,0 +1,194 @@
+extends RefCounted
+## Holds the game still between two frames while it serves requests, and lets frames pass on demand.
+## A request named x is served by `static func run(game, args)` in ops/x.gd.
+
+## The game is about to go on. Input that is parsed now arrives with the coming frame.
+signal resuming
+## A frame is over and drawn.
+signal frame_ended
+
+const Channel = preload("../common/channel.gd")
+const Loader = preload("../common/loader.gd")
+const Reply = preload("../common/reply.gd")
+const Journal = preload("journal.gd")
+const StandIns = preload("stand_ins.gd")
+const Timing = preload("timing.gd")
+const View = preload("view.gd")
+
+## Deferred calls make further ones, as when containers sort their children.
+const _DEFERRED_ROUNDS: int = 3
+
+var tree: SceneTree
+var channel: Channel = Channel.new()
+## The request of begin_game.
+var options: Dictionary
+## How many frames have ended.
+var frame: int = 0
+var view: View
+var journal: Journal
+var stand_ins: StandIns
+var timing: Timing = Timing.new()
+## Asked at the end of each frame while frames pass. It gives the reply once they are to stop.
+var conductor: Callable = func() -> Dictionary: return _end_first_frame()
+
+var _scripts: Dictionary = {}
+var _parts: Dictionary = {}
+var _must_settle: bool = false
+var _quitting: bool = false
+
+
+func _init(main_loop: MainLoop) -> void:
+	Engine.print_error_messages = true
+	Engine.print_to_stdout = true
+	var request: Dictionary = channel.receive()
+	tree = main_loop as SceneTree
+	if tree == null or request.is_empty():
+		var problem: String = "the project's main loop is no SceneTree, so it has no frames to hold"
+		channel.send(Reply.fail("UNSUPPORTED", problem, "use run_project"))
+		return
+	options = request["args"]
+	stand_ins = StandIns.new(options["seed"])
+	view = View.new(tree.root, options)
+	journal = Journal.new(tree.root)
+	if options["scripts"]:
+		part(script("rewriter.gd"))
+	tree.node_added.connect(_on_node_added)
+	tree.process_frame.connect(_on_process_frame)
+	tree.root.tree_entered.connect(_on_root_entered)
+	tree.root.tree_exited.connect(_on_root_exited)
+	tree.root.close_requested.connect(_on_close_requested)
+
+
+## One of our scripts, by its path from this folder. Each is compiled on first need.
+func script(path: String) -> GDScript:
+	if not _scripts.has(path):
+		var own: Script = get_script()
+		var file: String = own.resource_path.get_base_dir().path_join(path).simplify_path()
+		_scripts[path] = Loader.load_quietly(file)
+	return _scripts[path]
+
+
+## The one instance of a script whose _init takes the game. Its close() is called at the end.
+func part(kind: GDScript) -> Variant:
+	if not _parts.has(kind):
+		_parts[kind] = kind.new(self)
+	return _parts[kind]
+
+
+## After a request that may have changed the game: its deferred calls run before the next request.
+func settle() -> void:
+	_must_settle = true
+	view.note_change()
+
+
+## The current scene, or the root while there is none.
+func scene() -> Node:
+	return tree.current_scene if is_instance_valid(tree.current_scene) else tree.root
+
+
+func _on_root_entered() -> void:
+	view.open()
+	if options["signals"]:
+		part(script("signals.gd"))
+	for extension: String in options["extensions"]:
+		part(script("../" + extension))
+	stand_ins.restart()
+
+
+func _on_root_exited() -> void:
+	for closing: Object in _parts.values():
+		if closing.has_method("close"):
+			closing.call("close")
+	_parts.clear()
+	conductor = Callable()
+	stand_ins.close()
+
+
+func _on_close_requested() -> void:
+	_quitting = _quitting or tree.auto_accept_quit
+
+
+func _on_node_added(node: Node) -> void:
+	if node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
+		view.has_notifiers = true
+		if view.headless:
+			var notifiers: Object = part(script("notifiers.gd"))
+			notifiers.call("add", node)
+	var attached: Script = node.get_script()
+	if attached is GDScript and attached.is_built_in() and attached.source_code.contains("andom"):
+		var rewriter: Object = part(script("rewriter.gd"))
+		rewriter.call("adopt_built_in", node)
+
+
+## Timers run last in a frame, whatever its pause state and time scale, and deferred calls follow.
+func _on_process_frame() -> void:
+	timing.begin_process()
+	tree.create_timer(0, true, false, true).timeout.connect(_after_deferred.bind(_end_frame))
+
+
+func _after_deferred(work: Callable, rounds: int = _DEFERRED_ROUNDS) -> void:
+	if rounds > 0:
+		_after_deferred.call_deferred(work, rounds - 1)
+	else:
+		work.call_deferred()
+
+
+func _end_frame() -> void:
+	if _quitting:
+		return
+	frame += 1
+	journal.frame = frame
+	timing.end_logic()
+	var reply: Dictionary = conductor.call()
+	if reply.is_empty():
+		_resume()
+		return
+	conductor = Callable()
+	timing.halt()
+	channel.send(reply)
+	_serve()
+
+
+## Every conductor calls this once a frame.
+func finish_frame(drawing: View.Drawing) -> void:
+	view.draw(drawing, tree.root.get_process_delta_time())
+	frame_ended.emit()
+	timing.end_frame()
+
+
+func _end_first_frame() -> Dictionary:
+	finish_frame(View.Drawing.UNSEEN)
+	return Reply.ok({})
+
+
+func _resume() -> void:
+	resuming.emit()
+	timing.begin_frame()
+
+
+func _serve() -> void:
+	while not _quitting:
+		var request: Dictionary = channel.receive()
+		if request.is_empty():
+			_quitting = true
+			tree.quit()
+			return
+		var reply: Dictionary = _run(request["op"], request["args"])
+		if conductor.is_valid():
+			_resume()
+			return
+		if _must_settle:
+			_must_settle = false
+			_after_deferred(_answer.bind(reply))
+			return
+		channel.send(reply)
+
+
+func _answer(reply: Dictionary) -> void:
+	channel.send(reply)
+	_serve()
+
+
+## A script error ends only the function that it is in, so this one stands between it and the reply.
+func _run(operation: String, args: Dictionary) -> Dictionary:
+	return script("ops/%s.gd" % operation).call("run", self, args)
