@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "engine/loop.h"
 #include "generated/version.h"
 #include "mcp/server.h"
 #include "platform/guard.h"
@@ -74,6 +75,7 @@ int main(int count, char **words)
     static Arena arena;
     static Policy policy;
     int code = run(&arena, &policy, string_list_of((const char **)words + 1, (size_t)count - 1));
+    loop_end();
     guard_finish();
     return code;
 }

@@ -5,6 +5,7 @@
 #include "base/call.h"
 
 static uv_once_t once = UV_ONCE_INIT;
+static atomic_bool running;
 static uv_loop_t loop;
 static uv_thread_t thread;
 static uv_async_t wake;
@@ -37,6 +38,7 @@ static void start(void)
         uv_loop_init(&loop) || uv_async_init(&loop, &wake, run_pending) ||
         uv_thread_create(&thread, run_loop, NULL))
         abort();
+    atomic_store(&running, true);
 }
 
 void loop_run(void (*task)(uv_loop_t *loop, void *context), void *context)
@@ -49,4 +51,18 @@ void loop_run(void (*task)(uv_loop_t *loop, void *context), void *context)
     uv_mutex_unlock(&pending_mutex);
     uv_async_send(&wake);
     uv_sem_wait(&done);
+}
+
+static void stop(uv_loop_t *own_loop, void *unused)
+{
+    (void)unused;
+    uv_stop(own_loop);
+}
+
+void loop_end(void)
+{
+    if (!atomic_load(&running))
+        return;
+    loop_run(stop, NULL);
+    uv_thread_join(&thread);
 }
