@@ -61,7 +61,9 @@ static func _sees_2d(notifier: VisibleOnScreenNotifier2D) -> bool:
 
 static func _sees_3d(notifier: VisibleOnScreenNotifier3D) -> bool:
 	var camera: Camera3D = notifier.get_viewport().get_camera_3d()
-	if camera == null or not camera.cull_mask & notifier.layers or not notifier.is_visible_in_tree():
+	if camera == null or not camera.cull_mask & notifier.layers:
+		return false
+	if not notifier.is_visible_in_tree():
 		return false
 	var box: AABB = notifier.global_transform * notifier.aabb
 	for plane: Plane in camera.get_frustum():

@@ -83,8 +83,9 @@ func _listener(name: String) -> Callable:
 func _note(name: String, padded: Array) -> void:
 	_counts[name] += 1
 	if emissions.size() < _MOST_EMISSIONS:
-		var args: Array = padded.filter(func(value: Variant) -> bool: return not is_same(value, self))
-		emissions.append({ "signal": name, "frame": _game.frame + 1, "args": Literal.new().write(args) })
+		var given: Array = padded.filter(func(arg: Variant) -> bool: return not is_same(arg, self))
+		var args: String = Literal.new().write(given)
+		emissions.append({ "signal": name, "frame": _game.frame + 1, "args": args })
 
 
 static func _path_in(name: String) -> String:

@@ -49,7 +49,8 @@ func start(code: String, path: String) -> Dictionary:
 		return Nodes.missing(_game, path)
 	var snippet: RefCounted = _compile(code, node, false)
 	if snippet == null:
-		return Reply.quoting_engine(Reply.fail("SCRIPT_ERROR", "the code does not compile", "mend it"))
+		var problem: String = "the code does not compile"
+		return Reply.quoting_engine(Reply.fail("SCRIPT_ERROR", problem, "mend it"))
 	_await_result.call(snippet, node)
 	return {}
 
@@ -102,7 +103,8 @@ func _returning(expression: String) -> String:
 static func _wrap(body: String, node: Node) -> String:
 	var indent: String = " " if body.contains("\n ") else "\t"
 	var script: Script = node.get_script()
-	var is_typed: bool = script is GDScript and not script.is_built_in() and script.can_instantiate()
+	var is_file: bool = script is GDScript and not script.is_built_in()
+	var is_typed: bool = is_file and script.can_instantiate()
 	var lines: PackedStringArray = [
 		"func run(%s: %s):" % [_SELF, "__Self" if is_typed else node.get_class()],
 		indent + body.replace("\n", "\n" + indent),

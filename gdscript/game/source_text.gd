@@ -1,7 +1,9 @@
 extends RefCounted
 ## Patterns over GDScript source.
 
-const _STRING: String = r"""(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+const _STRING: String = (
+	r"""(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+)
 ## $Path, or %Name where the sign cannot be the remainder's.
 const NODE_PATH: String = (
 	r"(?:\$|(?<![\w)\]\x22'])(?<![\w)\]\x22'] )%|(?<=return |if |in |not |and |or |else |await )%)"

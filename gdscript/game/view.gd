@@ -13,6 +13,7 @@ enum Drawing {
 ## Culling is the same in a picture whose sides are this many times shorter.
 const _REDUCTIONS: Array[int] = [8, 10, 6, 5, 4]
 const _SMALL_SHADOWS: int = 256
+const _SIZES: String = "display/window/size/"
 const _SHADOWS: String = "rendering/lights_and_shadows/directional_shadow/"
 
 var headless: bool = DisplayServer.get_name() == "headless"
@@ -90,7 +91,8 @@ func frame_size() -> Vector2:
 ## From the window's coordinates to those of a screenshot whose longest side is at most that.
 func to_picture(longest: int) -> Transform2D:
 	var size: Vector2 = frame_size()
-	return _to_window().affine_inverse().scaled(Vector2.ONE * minf(1, longest / maxf(size.x, size.y)))
+	var scale: float = minf(1, longest / maxf(size.x, size.y))
+	return _to_window().affine_inverse().scaled(Vector2(scale, scale))
 
 
 func _to_frame() -> Transform2D:
@@ -124,18 +126,18 @@ func _restore() -> void:
 	_reduced = false
 
 
-func _configure(size: Vector2i, msaa: int, debug_draw: int, shadows: int) -> void:
+func _configure(size: Vector2i, msaa: int, shading: int, shadows: int) -> void:
 	var viewport: RID = _root.get_viewport_rid()
 	var scale: Vector2 = Vector2(size) / frame_size()
 	RenderingServer.viewport_set_size(viewport, size.x, size.y)
 	RenderingServer.viewport_set_global_canvas_transform(viewport, _to_frame().scaled(scale))
 	RenderingServer.viewport_set_msaa_3d(viewport, msaa as RenderingServer.ViewportMSAA)
-	RenderingServer.viewport_set_debug_draw(viewport, debug_draw as RenderingServer.ViewportDebugDraw)
+	RenderingServer.viewport_set_debug_draw(viewport, shading as RenderingServer.ViewportDebugDraw)
 	RenderingServer.directional_shadow_atlas_set_size(
 		shadows, ProjectSettings.get_setting_with_override(_SHADOWS + "16_bits")
 	)
 
 
 static func _window_side(side: String) -> int:
-	var override: int = ProjectSettings.get_setting("display/window/size/window_%s_override" % side)
-	return override if override else ProjectSettings.get_setting("display/window/size/viewport_" + side)
+	var override: int = ProjectSettings.get_setting(_SIZES + "window_%s_override" % side)
+	return override if override else ProjectSettings.get_setting(_SIZES + "viewport_" + side)

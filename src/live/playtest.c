@@ -164,7 +164,7 @@ static void note_divergence(Playtest *test, int64_t step, const char *first, con
     fail(test, PLAYTEST_CODE_NOT_REPEATABLE,
          text_format(arena,
                      "run %" PRId64 " differs from the first after %s; look for reads of the "
-                                    "clock, threads and waits on audio",
+                     "clock, threads and waits on audio",
                      divergence->run, where));
 }
 

@@ -68,7 +68,7 @@ def test_schema_prints_the_exported_contract(run):
 def test_doctor_says_what_is_there_and_what_is_not(run):
     healthy = run("doctor", GODOT_READ_ONLY="1")
     assert healthy.returncode == 0 and godot() in healthy.stdout and "read-only" in healthy.stdout
-    assert re.search(r"^missing +display", healthy.stdout, re.MULTILINE)
+    assert re.search(r"^missing +display", run("doctor", PATH="/nowhere").stdout, re.MULTILINE)
     broken = run("doctor", GODOT_PATH="/no/such/godot")
     assert broken.returncode == 1 and re.search(
         r"^missing +engine +GODOT_PATH", broken.stdout, re.MULTILINE

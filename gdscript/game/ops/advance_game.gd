@@ -50,7 +50,8 @@ func check_goal() -> Dictionary:
 	var reached: bool = false
 	if _args.has("until"):
 		var snippets: Object = _game.part(_game.script("snippets.gd"))
-		var reply: Dictionary = snippets.call("evaluate", _args["until"], _args.get("nodePath", "."))
+		var path: String = _args.get("nodePath", ".")
+		var reply: Dictionary = snippets.call("evaluate", _args["until"], path)
 		if not reply.has("ok"):
 			return reply
 		reached = true if reply["ok"]["value"] else false

@@ -15,7 +15,8 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 	if not reading.has("ok"):
 		return reading
 	var actual: Variant = reading["ok"]["value"]
-	var verdict: Variant = _compare(actual, step) if step.has("expected") else true if actual else false
+	var holds: bool = true if actual else false
+	var verdict: Variant = _compare(actual, step) if step.has("expected") else holds
 	if verdict == null:
 		var problem: String = "%s orders numbers, and the value is a %s"
 		problem = problem % [step["comparison"], type_string(typeof(actual))]
@@ -65,7 +66,8 @@ static func _matches(actual: Variant, json: Variant, tolerance: float) -> bool:
 	if type == TYPE_DICTIONARY:
 		return json is Dictionary and _matches_entries(actual, described, tolerance)
 	if type >= TYPE_ARRAY:
-		return _matches_items(type_convert(actual, TYPE_ARRAY), described.get("value", json), tolerance)
+		var items: Array = type_convert(actual, TYPE_ARRAY)
+		return _matches_items(items, described.get("value", json), tolerance)
 	var coercion: Coercion = Coercion.new()
 	var is_fraction: bool = type == TYPE_INT and json is float
 	var expected: Variant = json if is_fraction else coercion.read(json, { "type": type })
@@ -75,7 +77,8 @@ static func _matches(actual: Variant, json: Variant, tolerance: float) -> bool:
 		return _matches_items(Numbers.flatten(actual), Array(Numbers.flatten(expected)), tolerance)
 	if type == TYPE_FLOAT and is_nan(actual):
 		return is_nan(expected)
-	return actual == expected or (type in [TYPE_INT, TYPE_FLOAT] and abs(actual - expected) <= tolerance)
+	var is_number: bool = type == TYPE_INT or type == TYPE_FLOAT
+	return actual == expected or (is_number and abs(actual - expected) <= tolerance)
 
 
 static func _is_at(object: Object, path: String) -> bool:
@@ -105,7 +108,9 @@ static func _matches_entries(actual: Dictionary, json: Dictionary, tolerance: fl
 	if pairs.size() != actual.size():
 		return false
 	for pair: Array in pairs:
-		var keys: Array = [pair[0]] if actual.has(pair[0]) else actual.keys().filter(_matches.bind(pair[0], 0.0))
+		var keys: Array = [pair[0]]
+		if not actual.has(pair[0]):
+			keys = actual.keys().filter(_matches.bind(pair[0], 0.0))
 		if keys.is_empty() or not _matches(actual[keys[0]], pair[1], tolerance):
 			return false
 	return true

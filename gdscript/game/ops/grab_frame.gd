@@ -10,8 +10,8 @@ static func run(game: Game, _args: Dictionary) -> Dictionary:
 	game.view.draw_again()
 	var image: Image = root.get_texture().get_image()
 	if image == null or image.is_empty():
-		var failure: Dictionary = Reply.fail("ENGINE_FAILED", "Godot drew nothing", "check its driver")
-		return Reply.quoting_engine(failure)
+		var remedy: String = "check the graphics driver"
+		return Reply.quoting_engine(Reply.fail("ENGINE_FAILED", "Godot drew nothing", remedy))
 	if image.get_format() != Image.FORMAT_RGB8:
 		image.convert(Image.FORMAT_RGBA8)
 	if root.use_hdr_2d:

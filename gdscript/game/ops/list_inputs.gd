@@ -6,7 +6,9 @@ const Nodes = preload("../nodes.gd")
 const Reply = preload("../../common/reply.gd")
 const Screen = preload("../screen.gd")
 
-const _NAVIGATION: Array[String] = ["ui_accept", "ui_cancel", "ui_left", "ui_right", "ui_up", "ui_down"]
+const _NAVIGATION: Array[String] = [
+	"ui_accept", "ui_cancel", "ui_left", "ui_right", "ui_up", "ui_down"
+]
 
 
 static func run(game: Game, _args: Dictionary) -> Dictionary:

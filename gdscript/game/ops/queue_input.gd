@@ -15,7 +15,7 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 	var reply: Dictionary = Reply.ok({})
 	match input["kind"]:
 		"action":
-			reply = _queue_action(inputs, input["action"], input["pressed"], input["strength"])
+			reply = _queue_action(inputs, input)
 		"key":
 			reply = _queue_key(inputs, input)
 		"text":
@@ -32,13 +32,15 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 	return reply
 
 
-static func _queue_action(inputs: Inputs, name: String, pressed: bool, strength: float) -> Dictionary:
+static func _queue_action(inputs: Inputs, input: Dictionary) -> Dictionary:
+	var name: String = input["action"]
+	var pressed: bool = input["pressed"]
 	if not InputMap.has_action(name):
 		var problem: String = "the game has no input action '%s'" % name
 		var known: PackedStringArray = InputMap.get_actions()
 		return Reply.unknown("INVALID_VALUE", problem, "get_input_actions lists them", name, known)
 	var held: InputEvent = inputs.held_actions.get(name)
-	var event: InputEvent = _action_event(name, strength)
+	var event: InputEvent = _action_event(name, input["strength"])
 	if held != null and (not pressed or held.get_class() != event.get_class()):
 		var release: InputEvent = held.duplicate()
 		release.set("pressed", false)
@@ -58,7 +60,8 @@ static func _action_event(name: String, strength: float) -> InputEvent:
 		var key: InputEventKey = bound as InputEventKey
 		if key != null:
 			var code: int = maxi(key.keycode, key.physical_keycode)
-			var made: InputEventKey = _key_event((code if code else key.key_label) | key.get_modifiers_mask())
+			code = code if code else key.key_label as int
+			var made: InputEventKey = _key_event(code | key.get_modifiers_mask())
 			made.location = key.location
 			made.device = maxi(key.device, 0)
 			return made
@@ -74,9 +77,9 @@ static func _action_event(name: String, strength: float) -> InputEvent:
 
 
 static func _queue_key(inputs: Inputs, input: Dictionary) -> Dictionary:
-	var code: int = input["keycode"] if input.has("keycode") else OS.find_keycode_from_string(input["key"])
+	var code: int = input.get("keycode", OS.find_keycode_from_string(input.get("key", "")))
 	if not code & KEY_CODE_MASK:
-		return Keys.unknown(str(input.get("key", code)), 'give one such as "A", "Space" or "Ctrl+S"')
+		return Keys.unknown(str(input.get("key", code)), 'give one such as "Space" or "Ctrl+S"')
 	var event: InputEventKey = _key_event(code)
 	event.pressed = input["pressed"]
 	inputs.add(event)
@@ -92,7 +95,8 @@ static func _key_event(code: int) -> InputEventKey:
 	event.alt_pressed = code & KEY_MASK_ALT != 0
 	event.ctrl_pressed = code & KEY_MASK_CTRL != 0
 	event.meta_pressed = code & KEY_MASK_META != 0
-	if event.keycode and event.keycode < KEY_SPECIAL and not event.ctrl_pressed and not event.meta_pressed:
+	var is_command: bool = event.ctrl_pressed or event.meta_pressed
+	if event.keycode and event.keycode < KEY_SPECIAL and not is_command:
 		var letter: String = char(event.keycode)
 		event.unicode = (letter if event.shift_pressed else letter.to_lower()).unicode_at(0)
 	return event
@@ -121,7 +125,8 @@ static func _joypad_event(input: Dictionary) -> InputEvent:
 
 static func _queue_raw(game: Game, inputs: Inputs, described: Dictionary) -> Dictionary:
 	var reader: Object = game.script("../common/assignment.gd").new()
-	var event: Variant = reader.call("read", described, { "type": TYPE_OBJECT, "class_name": "InputEvent" })
+	var wanted: Dictionary = { "type": TYPE_OBJECT, "class_name": "InputEvent" }
+	var event: Variant = reader.call("read", described, wanted)
 	if reader.get("failure"):
 		return reader.get("failure")
 	if event is InputEventMouse:

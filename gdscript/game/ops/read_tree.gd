@@ -22,7 +22,8 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 		var below: Array[Node] = []
 		for node: Node in level:
 			below.append_array(node.get_children())
-			if not Classes.is_a(node, type) or (args.has("group") and not node.is_in_group(args["group"])):
+			var is_member: bool = not args.has("group") or node.is_in_group(args["group"])
+			if not is_member or not Classes.is_a(node, type):
 				continue
 			to_skip -= 1
 			if to_skip < 0:

@@ -15,7 +15,8 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 		return Nodes.missing(game, args["nodePath"])
 	var to_picture: Transform2D = game.view.to_picture(args["pictureSize"])
 	var elements: Array = []
-	for control: Control in Screen.controls(top).slice(args["offset"], args["offset"] + args["limit"]):
+	var end: int = args["offset"] + args["limit"]
+	for control: Control in Screen.controls(top).slice(args["offset"], end):
 		var area: Rect2 = to_picture * Screen.area_of(control)
 		var element: Dictionary = _state_of(control)
 		element["path"] = Nodes.address(game, control)

@@ -31,13 +31,15 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 	for path: String in args.get("chosen", args["scripts"]):
 		var script: GDScript = load(path) if ResourceLoader.has_cached(path) else null
 		var source: String = FileAccess.get_file_as_string(path) if script else ""
-		if script and source != script.source_code and rewriter.rewrite(source) != script.source_code:
+		if script and script.source_code not in [source, rewriter.rewrite(source)]:
 			changed[script] = source
 	var reloaded: PackedStringArray = []
 	var failed: PackedStringArray = []
 	for script: GDScript in _bases_first(changed.keys()):
-		var list: PackedStringArray = reloaded if _swap(script, changed[script], rewriter) else failed
-		list.append(script.resource_path)
+		if _swap(script, changed[script], rewriter):
+			reloaded.append(script.resource_path)
+		else:
+			failed.append(script.resource_path)
 	if reloaded:
 		_refresh_heirs(args["scripts"], reloaded)
 		for node: Node in members:
@@ -61,8 +63,10 @@ static func _swap(script: GDScript, source: String, rewriter: Rewriter) -> bool:
 
 ## A script's members are numbered after those of its base.
 static func _refresh_heirs(paths: Array, reloaded: PackedStringArray) -> void:
-	for script: GDScript in _bases_first(paths.filter(ResourceLoader.has_cached).map(ResourceLoader.load)):
-		if _ancestors(script).any(func(base: Script) -> bool: return base.resource_path in reloaded):
+	var was_reloaded: Callable = func(base: Script) -> bool: return base.resource_path in reloaded
+	var loaded: Array = paths.filter(ResourceLoader.has_cached).map(ResourceLoader.load)
+	for script: GDScript in _bases_first(loaded):
+		if _ancestors(script).any(was_reloaded):
 			Loader.quietly(Text.reload_silently.bind(script, script.source_code))
 
 

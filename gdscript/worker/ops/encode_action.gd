@@ -1,6 +1,7 @@
 extends RefCounted
 ## Writes an input action as project.godot stores it.
 
+const Keys = preload("../../common/keys.gd")
 const Reply = preload("../../common/reply.gd")
 
 
@@ -10,12 +11,11 @@ static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
 		if binding.has("key"):
 			var name: String = binding["key"]
 			binding["keycode"] = OS.find_keycode_from_string(name)
-			var problem: String = "there is no key '%s'" % name
 			if binding["keycode"] & ~KEY_CODE_MASK:
+				var problem: String = "there is no key '%s'" % name
 				return Reply.fail("INVALID_VALUE", problem, "give one key, and modifiers as fields")
 			if binding["keycode"] == KEY_NONE:
-				var remedy: String = 'give a name such as "A", "Space" or "Left"'
-				return Reply.unknown("INVALID_VALUE", problem, remedy, name, _key_names())
+				return Keys.unknown(name, 'give a name such as "A", "Space" or "Left"')
 		var event: InputEvent = _event(binding)
 		event.device = binding["device"]
 		events.append(event)
@@ -50,12 +50,3 @@ static func _with_modifiers(event: InputEventWithModifiers, binding: Dictionary)
 	event.meta_pressed = binding["meta"]
 	event.command_or_control_autoremap = binding["commandOrControl"]
 	return event
-
-
-static func _key_names() -> PackedStringArray:
-	var names: PackedStringArray = []
-	for code: int in range(KEY_SPACE, KEY_ASCIITILDE + 1) + range(KEY_ESCAPE, KEY_KP_9 + 1):
-		var name: String = OS.get_keycode_string(code as Key)
-		if name and OS.find_keycode_from_string(name) == code:
-			names.append(name)
-	return names
