@@ -50,7 +50,8 @@ def generate(schemas: Path, gdscript: Path, out: Path) -> None:
     contract = read_contract(schemas)
     scripts = {
         file.relative_to(gdscript).as_posix(): file.read_text(encoding="utf-8")
-        for file in sorted(gdscript.rglob("*.gd"))
+        for file in sorted(gdscript.rglob("*"))
+        if file.suffix in (".gd", ".cfg")
     }
     environment = _environment()
     for template in TEMPLATES.glob("[a-z]*.j2"):

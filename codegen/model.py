@@ -136,6 +136,8 @@ class Message:
 
     name: str
     description: str
+    # What carries it: "mailbox" to an editor, and "channel" to any other engine.
+    link: str
     request: Struct
     reply: Struct
 

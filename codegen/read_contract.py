@@ -89,6 +89,7 @@ def _message(reader: TypeReader, node: Node) -> Message:
     return Message(
         name=name,
         description=node["description"].expect(str),
+        link="mailbox" if node.file.parent.name == "editor" else "channel",
         request=reader.struct(node["request"], names.pascal(name) + "Request"),
         reply=reader.struct(node["reply"], names.pascal(name) + "Reply"),
     )

@@ -9,6 +9,9 @@ var buttons: int = 0
 ## The event that each held action was pressed with.
 var held_actions: Dictionary = {}
 
+## Offered each real event while the game is frozen. If it gives true, the game never gets that one.
+var divert: Callable
+
 var _game: Game
 ## The events of each coming frame.
 var _frames: Array[Array] = []
@@ -50,6 +53,8 @@ func _on_window_input(event: InputEvent) -> void:
 	if not _frozen:
 		_game.tree.root.window_input.emit(event)
 		_game.tree.root.push_input(event)
+	elif divert.is_valid() and divert.call(event):
+		return
 	elif event is not InputEventMouseMotion and event.device != InputEvent.DEVICE_ID_EMULATION:
 		add(event)
 

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "engine/editor.h"
 #include "engine/loop.h"
 #include "generated/version.h"
 #include "mcp/server.h"
@@ -71,6 +72,7 @@ int main(int count, char **words)
         return guard_main();
     system_prepare_streams();
     system_prepare_memory();
+    editor_observe_writes();
     /* Static, because a call that will not be cancelled may still be using them at exit. */
     static Arena arena;
     static Policy policy;

@@ -151,6 +151,8 @@ DiagnosticList channel_diagnostics(Call *call, Channel *channel, int64_t since)
 
 const char *channel_describe_errors(Call *call, Channel *channel, const char *file, int64_t since)
 {
+    if (!channel)
+        return "";
     DiagnosticList diagnostics = channel_diagnostics(call, channel, since);
     StringList lines = {0};
     VEC_EACH (diagnostic, &diagnostics) {
@@ -225,8 +227,8 @@ static ErrorCode code_named(const char *name)
     return ERR_INTERNAL;
 }
 
-/* The failure that gdscript/common/reply.gd builds. A script error leaves none at all. */
-static void fail_as_told(Call *call, Channel *channel, const Json *failure, int64_t since)
+/* A script error leaves no failure at all. */
+void channel_fail_as_told(Call *call, Channel *channel, const Json *failure, int64_t since)
 {
     const char *problem = json_text(json_get(failure, "problem"));
     const char *remedy = json_text(json_get(failure, "remedy"));
@@ -264,7 +266,7 @@ const Json *channel_ask(Call *call, Channel *channel, const char *operation, con
     channel->asked_ms = clock_ms();
     const Json *reply = receive(call, channel), *result = json_get(reply, "ok");
     if (reply && !result)
-        fail_as_told(call, channel, json_get(reply, "error"), since);
+        channel_fail_as_told(call, channel, json_get(reply, "error"), since);
     return result;
 }
 

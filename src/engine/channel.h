@@ -43,6 +43,8 @@ bool channel_take_file(Call *call, const char *path, Span *content);
 /* These two are for the generated ask_ functions in generated/messages.h. */
 const Json *channel_ask(Call *call, Channel *channel, const char *operation, const Json *request);
 bool channel_reject_reply(Call *call, const char *operation, const Decoder *decoder);
+/* Sets the error that gdscript/common/reply.gd describes. Without a channel, no log is quoted. */
+void channel_fail_as_told(Call *call, Channel *channel, const Json *failure, int64_t since);
 
 /* The file that diagnostics name for a user's code that is in no file. */
 #define CHANNEL_CODE "code"

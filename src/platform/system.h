@@ -25,6 +25,10 @@ bool system_is_foreign_program(const char *path);
 /* Renames a file. Without `replace`, an existing target gives UV_EEXIST. */
 int system_publish_file(const char *from, const char *to, bool replace);
 
+/* False unless it is a folder of this user's, which it then closes to all others. On Windows it
+ * keeps the permissions that it has inherited. */
+bool system_claim_folder(const char *path);
+
 /* NULL if windows can be opened, or else what to do about it. */
 const char *system_display_problem(void);
 /* The folders that Godot is commonly installed in, most deliberate first, for

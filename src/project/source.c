@@ -10,6 +10,23 @@ enum {
     ANYONE_WRITES = 0222,
 };
 
+static const SourceObserver *installed_observer;
+
+void source_observe(const SourceObserver *observer)
+{
+    installed_observer = observer;
+}
+
+bool source_permit(Call *call, const char *path)
+{
+    return !installed_observer || installed_observer->permit(call, path);
+}
+
+const char *source_announce(Call *call, const char *path)
+{
+    return installed_observer ? installed_observer->announce(call, path) : NULL;
+}
+
 bool source_read(Call *call, const char *path, Source *source)
 {
     *source = (Source){.path = path, .exists = true};
@@ -95,8 +112,10 @@ static const char *existing_ancestor(Arena *arena, const char *folder)
     return folder;
 }
 
-bool source_replace(Call *call, const Source *source, Span content)
+static bool replace(Call *call, const Source *source, Span content, StringList *warnings)
 {
+    if (!source_permit(call, source->path))
+        return false;
     const char *folder = path_parent(call->arena, project_file(call, source->path));
     const char *ancestor = existing_ancestor(call->arena, folder);
     int error = folder_make(folder);
@@ -112,7 +131,15 @@ bool source_replace(Call *call, const Source *source, Span content)
             folder_remove_if_empty(folder);
     }
     guard_release_path(temporary);
+    const char *warning = saved ? source_announce(call, source->path) : NULL;
+    if (warning)
+        VEC_PUSH(call->arena, warnings, warning);
     return saved;
+}
+
+bool source_replace(Call *call, const Source *source, Span content)
+{
+    return replace(call, source, content, &(StringList){0});
 }
 
 const char *source_diff(Call *call, const char *path, Span before, Span after)
@@ -130,5 +157,12 @@ bool source_save(Call *call, Source *source, Span content, const char *diff, con
     written->source_hash = source_hash(call, source);
     written->new_hash = written->changed ? hash_sha256(call->arena, content) : source->hash;
     written->diff = diff ? diff : source_diff(call, source->path, source->content, content);
-    return !written->changed || options->dry_run || source_replace(call, source, content);
+    if (!written->changed)
+        return true;
+    if (!options->dry_run)
+        return replace(call, source, content, &written->warnings);
+    if (!source_permit(call, source->path))
+        VEC_PUSH(call->arena, &written->warnings,
+                 text_format(call->arena, "Saving would be refused: %s", call_recover(call)));
+    return true;
 }

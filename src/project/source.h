@@ -19,6 +19,20 @@ const char *source_hash(Call *call, Source *source);
 /* Fails unless the hash is NULL or the file's. */
 bool source_expect(Call *call, Source *source, const char *hash);
 
+/* Lets a higher layer guard an open editor against every change that the server makes. */
+typedef struct {
+    bool (*permit)(Call *call, const char *path);
+    const char *(*announce)(Call *call, const char *path);
+} SourceObserver;
+
+/* Once, before the first call. */
+void source_observe(const SourceObserver *observer);
+/* source_replace does these two itself. They are for a file or folder that is moved or removed,
+ * and for asking about every file of a set before the first is written. */
+bool source_permit(Call *call, const char *path);
+/* After the change. Gives a warning, or NULL. */
+const char *source_announce(Call *call, const char *path);
+
 /* Puts the content in the file's place, unless the file has changed since it was read. Whatever
  * happens, the old file or the new one is left, and nothing else. */
 bool source_replace(Call *call, const Source *source, Span content);

@@ -51,6 +51,13 @@ const char *check_sha256(const char *text)
     return valid ? NULL : "the 64 hexadecimal digits of an earlier sourceHash or newHash";
 }
 
+const char *check_annotation_id(const char *text)
+{
+    bool valid = strspn(text, "0123456789abcdef") == 32 && text[32] == '-' && is_digit(text[33]) &&
+                 (!text[34] || (is_digit(text[34]) && !text[35]));
+    return valid ? NULL : "an annotationId from list_annotations";
+}
+
 const char *check_action(const char *text)
 {
     bool valid = *text && !strpbrk(text, "/:=\\\"") && !has_control_character(text);

@@ -8,5 +8,6 @@ const char *check_node_path(const char *text);
 const char *check_group(const char *text);
 const char *check_glob(const char *text);
 const char *check_sha256(const char *text);
+const char *check_annotation_id(const char *text);
 const char *check_action(const char *text);
 const char *check_setting(const char *text);

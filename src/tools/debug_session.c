@@ -15,6 +15,19 @@ enum {
     OUTPUT_BYTES = 12000,
 };
 
+static bool add_overlay(Call *call, Launch *launch)
+{
+    if (launch->headless)
+        return call_fail(call, ERR_INVALID_ARGUMENT,
+                         "annotations needs a window; leave out either that or headless");
+    /* Nobody would see a private display. */
+    if (system_display_problem())
+        return call_fail(call, ERR_NO_DISPLAY, "there is no display to annotate on; %s",
+                         system_display_problem());
+    VEC_PUSH(call->arena, &launch->extensions, "game/annotating.gd");
+    return true;
+}
+
 bool tool_start_debug_session(Call *call, const StartDebugSessionArgs *args,
                               StartDebugSessionResult *result)
 {
@@ -24,6 +37,8 @@ bool tool_start_debug_session(Call *call, const StartDebugSessionArgs *args,
         .seed = args->has_seed ? args->seed : (int64_t)(random_bits() % SEED_RANGE),
         .in_session = true,
     };
+    if (args->annotations && !add_overlay(call, &launch))
+        return false;
     Game *game;
     if (!launch.scene || !launch_game(call, &launch, &game))
         return false;

@@ -1,22 +1,18 @@
 /* The person's editor, which is never ended implicitly. */
-#include "engine/godot.h"
+#include "engine/editor.h"
+
+#include "base/base64.h"
+#include "base/png_codec.h"
 #include "generated/handlers.h"
+#include "generated/messages.h"
+#include "live/capture.h"
+#include "project/paths.h"
 #include "project/settings.h"
 #include "tools/logs.h"
 
 enum {
-    WATCH_MS = 1500,
     REPORT_LINES = 50,
 };
-
-static bool may_end_editor(Call *call, bool force)
-{
-    Process *editor = session_process(call, SLOT_EDITOR);
-    return force || !editor || !process_is_running(editor) ||
-           call_fail(call, ERR_UNSAVED_WORK,
-                     "this session's editor is open and may hold unsaved work; have it saved and "
-                     "closed, or pass force:true");
-}
 
 static void report_briefly(Call *call, Process *editor, Report *report)
 {
@@ -29,51 +25,144 @@ bool tool_launch_editor(Call *call, const LaunchEditorArgs *args, LaunchEditorRe
 {
     Settings settings;
     Godot godot;
-    if (!may_end_editor(call, args->force) || !settings_read(call, &settings) ||
-        !godot_find(call, &godot))
+    if (!settings_read(call, &settings) || !godot_find(call, &godot))
         return false;
+    result->project_path = args->project_path;
+    /* Two editors on one project save over each other. */
+    if (!text_equal(editor_project(call), args->project_path) && mailbox_list(call).count) {
+        result->loaded = result->report.running = true;
+        result->note = "An editor that is not this session's has the project open already. "
+                       "control_editor reaches it by projectPath.";
+        return true;
+    }
     if (system_display_problem())
         return call_fail(call, ERR_NO_DISPLAY, "there is no display for the editor; %s",
                          system_display_problem());
+    if (!editor_end(call, args->force))
+        return false;
 
-    const char *arguments[] = {"--editor", "--path", args->project_path};
-    ProcessSpec spec = {.program = godot.path,
-                        .arguments = string_list_of(arguments, COUNT_OF(arguments)),
-                        .folder = args->project_path,
-                        .outlives_server = true};
-    Process *editor = session_launch(call, SLOT_EDITOR, &spec);
+    uint64_t started_ms = clock_ms();
+    Process *editor = editor_launch(call, &godot, &result->loaded);
     if (!editor)
         return false;
-    /* Errors in the project do not fail the launch: the editor is where they get mended. */
-    if (process_ends_within(editor, WATCH_MS))
-        return call_fail(call, ERR_ENGINE_FAILED,
-                         "the editor ended at once; mend the cause and launch it again. %s",
-                         process_obituary(call->arena, editor));
     report_briefly(call, editor, &result->report);
-    result->project_path = args->project_path;
     result->started = true;
-    result->startup_observation_ms = WATCH_MS;
-    result->note =
-        "The editor is running and may still be loading the project; view_log has its output.";
+    result->startup_observation_ms = (int64_t)(clock_ms() - started_ms);
+    result->note = result->loaded
+                       ? "The project is loaded. control_editor sees and steers the editor."
+                       : "The editor is running and may still be loading; view_log has its output.";
     return true;
 }
 
 bool tool_quit_godot(Call *call, const QuitGodotArgs *args, QuitGodotResult *result)
 {
-    (void)args;
+    if (!editor_end(call, args->force))
+        return false;
     Process *editor = session_process(call, SLOT_EDITOR);
-    if (editor) {
-        process_stop(editor);
+    if (editor)
         report_briefly(call, editor, &result->report);
-    }
     return true;
 }
 
 bool tool_close_session(Call *call, const CloseSessionArgs *args, CloseSessionResult *result)
 {
-    if (!may_end_editor(call, args->force))
+    if (!editor_end(call, args->force))
         return false;
     session_close(call->session);
     result->closed = true;
     return true;
+}
+
+static bool find_editor(Call *call, Mailbox *editor)
+{
+    if (call->project)
+        return editor_find(call, editor);
+    const char *root = editor_project(call);
+    if (!root)
+        return call_fail(call, ERR_NOT_RUNNING,
+                         "the session has no open editor; pass projectPath, or use launch_editor");
+    return project_open(call, root) && editor_find(call, editor);
+}
+
+/* The paths are confined here, because with a sessionId the dispatcher knows no project. */
+static bool open_scene(Call *call, Mailbox *editor, const char *given)
+{
+    EditorOpenSceneRequest request = {project_resolve(call, given, PATH_KIND_FILE, "tscn scn")};
+    return request.path &&
+           ask_editor_open_scene(call, editor, &request, &(EditorOpenSceneReply){0});
+}
+
+static bool open_script(Call *call, Mailbox *editor, const ControlEditorArgs *args)
+{
+    EditorOpenScriptRequest request = {
+        .path = project_resolve(call, args->script_path, PATH_KIND_FILE, "gd cs"),
+        .has_line = args->has_line,
+        .line = args->line,
+    };
+    return request.path &&
+           ask_editor_open_script(call, editor, &request, &(EditorOpenScriptReply){0});
+}
+
+static bool take_screenshot(Call *call, Mailbox *editor, const ControlEditorArgs *args,
+                            ControlEditorResult *result)
+{
+    EditorScreenshotReply reply = {0};
+    if (!ask_editor_screenshot(call, editor, &(EditorScreenshotRequest){.view = args->view},
+                               &reply))
+        return false;
+    Span png;
+    Image image;
+    if (!base64_decode(call->arena, span_of(reply.png), &png) ||
+        png_decode(call->arena, png, &image))
+        return call_fail(call, ERR_ENGINE_FAILED,
+                         "the editor's picture is unreadable; check for a full disk");
+    size_t side = capture_attach(call, &image, (size_t)args->max_size, CAPTURE_RESULT_BYTES);
+    result->has_width = result->has_height = result->has_scale = true;
+    result->width = (int64_t)image.width;
+    result->height = (int64_t)image.height;
+    result->scale = (double)side / (double)image_longest_side(&image);
+    return true;
+}
+
+static bool save(Call *call, Mailbox *editor, ControlEditorResult *result)
+{
+    CLEANUP(project_unlock) ProjectLock lock = {0};
+    EditorSaveReply reply = {0};
+    if (!project_lock(call, &lock) ||
+        !ask_editor_save(call, editor, &(EditorSaveRequest){0}, &reply))
+        return false;
+    result->has_saved_files = true;
+    result->saved_files = reply.saved;
+    return true;
+}
+
+static bool act(Call *call, Mailbox *editor, const ControlEditorArgs *args,
+                ControlEditorResult *result)
+{
+    if (args->scene_path && !open_scene(call, editor, args->scene_path))
+        return false;
+    switch (args->action) {
+    case EDITOR_ACTION_STATUS:
+    case EDITOR_ACTION_OPEN_SCENE:
+        break;
+    case EDITOR_ACTION_OPEN_SCRIPT:
+        return open_script(call, editor, args);
+    case EDITOR_ACTION_SELECT:
+        return ask_editor_select(call, editor, &(EditorSelectRequest){args->node_paths},
+                                 &(EditorSelectReply){0});
+    case EDITOR_ACTION_SCREENSHOT:
+        return take_screenshot(call, editor, args, result);
+    case EDITOR_ACTION_SAVE:
+        return save(call, editor, result);
+    }
+    return true;
+}
+
+bool tool_control_editor(Call *call, const ControlEditorArgs *args, ControlEditorResult *result)
+{
+    Mailbox editor;
+    if (!find_editor(call, &editor) || !act(call, &editor, args, result))
+        return false;
+    result->project_path = call->project->root;
+    return ask_editor_status(call, &editor, &(EditorStatusRequest){0}, &result->editor_state);
 }

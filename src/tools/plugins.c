@@ -1,12 +1,10 @@
-/* The list of enabled editor plugins in project.godot. */
+/* Editor plugins: those that are installed, and those that are enabled. */
+#include "project/plugins.h"
 #include "base/path.h"
+#include "engine/mailbox.h"
 #include "generated/handlers.h"
 #include "project/paths.h"
-#include "project/settings.h"
 #include "tools/page.h"
-
-#define SECTION "editor_plugins"
-#define KEY "enabled"
 
 static bool is_plugin_path(const char *path)
 {
@@ -14,19 +12,6 @@ static bool is_plugin_path(const char *path)
     return text_starts_with(path, "res://addons/") && text_ends_with(folders, "/plugin.cfg") &&
            !strpbrk(folders, ":\\") && !path_climbs(folders) && !strstr(folders - 1, "/./") &&
            !strstr(folders - 1, "//");
-}
-
-static bool read_enabled(Call *call, Settings *settings, StringList *enabled)
-{
-    if (!settings_read(call, settings))
-        return false;
-    Span stored = settings_get(settings, SECTION, KEY);
-    *enabled = literal_strings(call->arena, stored);
-    return !stored.data ||
-           literal_is_call(literal_parse(call->arena, stored, 0), "PackedStringArray") ||
-           call_fail(call, ERR_PARSE_ERROR,
-                     "%s:%zu: the enabled plugins are not a PackedStringArray; correct the file",
-                     PROJECT_SETTINGS, document_line(settings->document, stored));
 }
 
 static bool read_plugin(Call *call, PluginInfo *plugin)
@@ -83,7 +68,7 @@ bool tool_get_editor_plugins(Call *call, const GetEditorPluginsArgs *args,
 {
     Settings settings;
     StringList enabled;
-    if (!read_enabled(call, &settings, &enabled))
+    if (!plugins_read(call, &settings, &enabled))
         return false;
     StringList paths = with_installed(call, &enabled);
     Page page = page_start(args->offset, INT64_MAX);
@@ -112,34 +97,19 @@ static bool switch_plugin(Call *call, const char *given, bool enable, const Writ
     if (!is_plugin_path(path))
         return call_fail(call, ERR_INVALID_PATH,
                          "'%s' is not a plugin's path; give addons/<name>/plugin.cfg", given);
-    Settings settings;
-    StringList enabled, wanted = {0};
-    if (!read_enabled(call, &settings, &enabled) ||
-        (enable && !read_plugin(call, &(PluginInfo){.plugin_path = path})))
+    if ((enable && !read_plugin(call, &(PluginInfo){.plugin_path = path})) ||
+        !plugins_switch(call, path, enable, options, &result->written))
         return false;
-    *result = (PluginSwitched){
-        .plugin_path = path,
-        .configured_enabled = enable,
-        .configured_only = true,
-        .activation = "editor_reload_required",
-        .next_action = "If the editor is open, save its work and reload the project.",
-    };
-    if (string_list_has(&enabled, path) == enable)
-        return source_save(call, &settings.source, settings.source.content, NULL, options,
-                           &result->written);
-
-    VEC_EACH (other, &enabled) {
-        if (!text_equal(*other, path))
-            VEC_PUSH(call->arena, &wanted, *other);
-    }
-    if (enable)
-        VEC_PUSH(call->arena, &wanted, path);
-    SettingSet set = {0};
-    const char *literal =
-        text_format(call->arena, "PackedStringArray(%s)", literal_quote_all(call->arena, &wanted));
-    bool saved = settings_set(call, &settings, SECTION, KEY, literal, options, &set);
-    result->written = set.written;
-    return saved;
+    const Written *written = &result->written;
+    bool followed =
+        written->saved && written->changed && !written->warnings.count && mailbox_list(call).count;
+    result->plugin_path = path;
+    result->configured_enabled = enable;
+    result->configured_only = !followed;
+    result->activation = followed ? "applied_in_editor" : "editor_reload_required";
+    result->next_action = followed ? "None: the open editor has followed the change."
+                                   : "If the editor is open, save its work and reload the project.";
+    return true;
 }
 
 bool tool_enable_editor_plugin(Call *call, const EnableEditorPluginArgs *args,

@@ -109,6 +109,10 @@ static bool write_all(Update *update, bool dry_run)
     Call *call = update->call;
     Buffer paths = {.arena = call->arena}, diff = {.arena = call->arena};
     VEC_EACH (write, &update->writes) {
+        if (!dry_run && !source_permit(call, write->source.path))
+            return false;
+    }
+    VEC_EACH (write, &update->writes) {
         /* A sidecar can exist with no UID in it, and an import may have made one by now. */
         if (!write->source.exists && !source_claim(call, write->source.path, true, &write->source))
             return false;

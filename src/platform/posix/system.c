@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/environment.h"
@@ -53,6 +54,15 @@ int system_publish_file(const char *from, const char *to, bool replace)
         return file_remove(from);
     /* FAT and some network mounts have no hard links. */
     return file_link_status(to).kind == FILE_MISSING ? file_rename(from, to) : UV_EEXIST;
+}
+
+bool system_claim_folder(const char *path)
+{
+    FileStatus status = file_link_status(path);
+    if (status.kind != FILE_FOLDER || status.owner != geteuid())
+        return false;
+    /* FAT and the like keep no permissions, and take none. */
+    return !(status.mode & 077) || chmod(path, 0700) == 0 || errno == EPERM;
 }
 
 struct FolderLock {

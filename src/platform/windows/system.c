@@ -93,6 +93,11 @@ void system_prepare_memory(void)
 {
 }
 
+bool system_claim_folder(const char *path)
+{
+    return file_link_status(path).kind == FILE_FOLDER;
+}
+
 const char *system_display_problem(void)
 {
     return NULL;

@@ -1,0 +1,154 @@
+@tool
+extends RefCounted
+## Finds the work that exists only in the editor's memory.
+@warning_ignore_start("return_value_discarded", "unsafe_call_argument")
+
+const Parts = preload("parts.gd")
+const Resources = preload("resources.gd")
+
+const UNTITLED: String = "(a scene that has no file yet)"
+const DRAFT: String = "(annotations that are not submitted)"
+## Its members have has_draft().
+const DRAFT_GROUP: StringName = &"godot_mcp_drafts"
+const SCENE_EXTENSIONS: Array[String] = ["tscn", "scn"]
+const _MARK: String = "(*)"
+
+var _parts: Parts
+
+
+func _init(parts: Parts) -> void:
+	_parts = parts
+
+
+func everything() -> PackedStringArray:
+	var paths: PackedStringArray = in_tabs()
+	var top: EditorFileSystemDirectory = EditorInterface.get_resource_filesystem().get_filesystem()
+	_add_resources(top, has_person_edited(), paths)
+	if has_draft():
+		paths.append(DRAFT)
+	return paths
+
+
+func has_draft() -> bool:
+	return _parts.tree.get_nodes_in_group(DRAFT_GROUP).any(
+		func(panel: Node) -> bool: return panel.call("has_draft")
+	)
+
+
+## The tab that would suffer from a change to the file: its own, or a scene that shows it. Or "".
+func endangered_by(path: String) -> String:
+	var unsaved: PackedStringArray = in_tabs()
+	if path in unsaved:
+		return path
+	if unsaved:
+		for scene: String in scenes_showing(path):
+			if (scene if scene else UNTITLED) in unsaved:
+				return scene if scene else UNTITLED
+	return ""
+
+
+## Scenes, scripts, shaders and text files.
+func in_tabs() -> PackedStringArray:
+	var paths: PackedStringArray = scenes()
+	var buffers: Dictionary = _parts.script_buffers()
+	for script: Script in buffers:
+		var buffer: TextEdit = buffers[script]
+		if buffer.get_version() != buffer.get_saved_version():
+			_add_file(script.resource_path, paths)
+	for list: ItemList in _parts.all("ItemList"):
+		for index: int in list.item_count:
+			var tooltip: String = list.get_item_tooltip(index)
+			if tooltip.begins_with("res://") and list.get_item_text(index).ends_with(_MARK):
+				_add_file(tooltip, paths)
+	return paths
+
+
+## Only their tabs tell. Should those ever be out of reach, every open scene counts as unsaved.
+func scenes() -> PackedStringArray:
+	var titles: PackedStringArray = _scene_titles()
+	var open: PackedStringArray = EditorInterface.get_open_scenes()
+	var paths: PackedStringArray = []
+	for index: int in open.size():
+		if titles.size() != open.size() or titles[index].ends_with(_MARK):
+			paths.append(open[index] if open[index] else UNTITLED)
+	return paths
+
+
+## The open scenes that are this one, or instance or inherit it at any depth.
+func scenes_showing(path: String) -> PackedStringArray:
+	var showing: PackedStringArray = []
+	if path.get_extension() not in SCENE_EXTENSIONS:
+		return showing
+	var open: PackedStringArray = EditorInterface.get_open_scenes()
+	var roots: Array[Node] = _parts.scene_roots()
+	var verdicts: Dictionary = { path: true, "": false }
+	for index: int in open.size():
+		var shows: bool = _is_built_from(open[index], verdicts)
+		if not shows and roots[index]:
+			shows = roots[index].find_children("*").any(
+				func(node: Node) -> bool: return _is_built_from(node.scene_file_path, verdicts)
+			)
+		if shows:
+			showing.append(open[index])
+	return showing
+
+
+func has_person_edited() -> bool:
+	var histories: EditorUndoRedoManager = EditorInterface.get_editor_undo_redo()
+	var global: UndoRedo = histories.get_history_undo_redo(EditorUndoRedoManager.GLOBAL_HISTORY)
+	return global.get_history_count() > 0 or not scenes().is_empty()
+
+
+func _add_resources(
+	folder: EditorFileSystemDirectory, edited: bool, paths: PackedStringArray
+) -> void:
+	for index: int in folder.get_file_count():
+		if Resources.is_unsaved(folder.get_file_path(index), edited):
+			_add_file(folder.get_file_path(index), paths)
+	for index: int in folder.get_subdir_count():
+		_add_resources(folder.get_subdir(index), edited, paths)
+
+
+## A built-in script or shader stands for the file that holds it.
+func _add_file(path: String, paths: PackedStringArray) -> void:
+	var file: String = path.get_slice("::", 0) if path else UNTITLED
+	if file not in paths:
+		paths.append(file)
+
+
+## An empty tab has no icon, and is not among the open scenes.
+func _scene_titles() -> PackedStringArray:
+	var titles: PackedStringArray = []
+	var tabs: TabBar = _parts.scene_tabs()
+	for index: int in tabs.tab_count if tabs else 0:
+		if tabs.get_tab_icon(index):
+			titles.append(tabs.get_tab_title(index))
+	return titles
+
+
+## Whether a scene's file instances or inherits one whose verdict is true.
+func _is_built_from(scene: String, verdicts: Dictionary) -> bool:
+	if verdicts.has(scene):
+		return verdicts[scene]
+	verdicts[scene] = false
+	if not FileAccess.file_exists(scene):
+		return false
+	var leads: PackedStringArray = []
+	for dependency: String in ResourceLoader.get_dependencies(scene):
+		var path: String = _dependency_path(dependency)
+		if path.get_extension() in SCENE_EXTENSIONS and _is_built_from(path, verdicts):
+			leads.append(path)
+	# A scene that a property merely refers to is not shown.
+	var packed: PackedScene = load(scene) if leads else null
+	for index: int in packed.get_state().get_node_count() if packed else 0:
+		var instance: PackedScene = packed.get_state().get_node_instance(index)
+		if instance and instance.resource_path in leads:
+			verdicts[scene] = true
+	return verdicts[scene]
+
+
+## From "uid::type::path", or a bare path.
+func _dependency_path(dependency: String) -> String:
+	var fields: PackedStringArray = dependency.split("::")
+	var uid: int = ResourceUID.text_to_id(fields[0])
+	return ResourceUID.get_id_path(uid) if ResourceUID.has_id(uid) else fields[-1]
