@@ -47,6 +47,7 @@ static Cover *covers_of(Arena *arena, size_t from, size_t to)
         size_t start = i * from, first = start / to, count = (start + from - 1) / to + 1 - first;
         covers[i] = (Cover){first, count, ARENA_ARRAY(arena, uint16_t, count)};
         for (size_t j = 0, given = 0; j < count; j++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no image has a side of 0. */
             size_t reached = MIN_OF((first + j + 1) * to - start, from) * WHOLE / from;
             covers[i].weights[j] = (uint16_t)(reached - given);
             given = reached;
