@@ -45,10 +45,15 @@ func wait_while(condition: Callable, seconds: float) -> void:
 		await tree.process_frame
 
 
-## Brings in what has changed on disk, as the editor does when it gets the focus.
-func scan() -> void:
+## Brings in what has changed on disk, as the editor does when it gets the focus. That goes by the
+## folders' times, in whole seconds, unless it is `thorough`.
+func scan(thorough: bool) -> void:
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
-	files.scan_sources()
+	if thorough:
+		await wait_while(files.is_scanning, 10.0)
+		files.scan()
+	else:
+		files.scan_sources()
 	await wait_while(func() -> bool: return files.is_scanning() or is_working(), 10.0)
 
 
@@ -98,3 +103,13 @@ func script_buffers() -> Dictionary:
 		if editor.is_class("ScriptTextEditor") and buffers.size() < scripts.size():
 			buffers[scripts[buffers.size()]] = editor.get_base_editor()
 	return buffers
+
+
+## The CodeEdit that has a Shader or a ShaderInclude open, or null.
+func shader_buffer(shader: Resource) -> TextEdit:
+	for connection: Dictionary in shader.changed.get_connections():
+		var callable: Callable = connection["callable"]
+		var editor: Node = callable.get_object() as Node
+		if editor and editor.is_class("ShaderTextEditor"):
+			return editor.find_children("*", "CodeEdit", true, false).front()
+	return null

@@ -18,7 +18,7 @@ static func is_unsaved(path: String, has_person_edited: bool) -> bool:
 	var suspect: bool = has_person_edited
 	if EditorInterface.has_method("is_object_edited"):
 		var is_marked: Callable = Callable(EditorInterface, "is_object_edited")
-		suspect = is_marked.call(loaded) or (suspect and _with_embedded(loaded).any(is_marked))
+		suspect = is_marked.call(loaded) or (suspect and with_embedded(loaded).any(is_marked))
 	if not suspect or not FileAccess.file_exists(path):
 		return false
 	var stored: Resource = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
@@ -29,7 +29,7 @@ static func renew(path: String) -> void:
 	EditorInterface.get_resource_filesystem().resources_reload.emit(PackedStringArray([path]))
 	# Reloading sets every property, which the editor takes for an edit to be saved.
 	if is_loaded(path) and EditorInterface.has_method("set_object_edited"):
-		for resource: Resource in _with_embedded(ResourceLoader.get_cached_ref(path)):
+		for resource: Resource in with_embedded(ResourceLoader.get_cached_ref(path)):
 			EditorInterface.call("set_object_edited", resource, false)
 
 
@@ -55,7 +55,7 @@ static func _items(collection: Variant) -> Array:
 	return dictionary.keys() + dictionary.values()
 
 
-static func _with_embedded(resource: Resource) -> Array:
+static func with_embedded(resource: Resource) -> Array:
 	var found: Dictionary = { resource: true }
 	var pending: Array = _content(resource).values()
 	while pending:

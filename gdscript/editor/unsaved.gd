@@ -35,16 +35,19 @@ func has_draft() -> bool:
 	)
 
 
-## The tab that would suffer from a change to the file: its own, or a scene that shows it. Or "".
-func endangered_by(path: String) -> String:
+## The tabs that would suffer from a change to those files: their own, and scenes that show them.
+## Each leads to a file that it would suffer from.
+func endangered_by(paths: PackedStringArray) -> Dictionary:
+	var endangered: Dictionary = {}
 	var unsaved: PackedStringArray = in_tabs()
-	if path in unsaved:
-		return path
-	if unsaved:
-		for scene: String in scenes_showing(path):
-			if (scene if scene else UNTITLED) in unsaved:
-				return scene if scene else UNTITLED
-	return ""
+	var showing: Dictionary = scenes_showing(paths) if unsaved else {}
+	for tab: String in unsaved:
+		var scene: String = "" if tab == UNTITLED else tab
+		if tab in paths:
+			endangered[tab] = tab
+		elif showing.has(scene):
+			endangered[tab] = showing[scene]
+	return endangered
 
 
 ## Scenes, scripts, shaders and text files.
@@ -74,22 +77,25 @@ func scenes() -> PackedStringArray:
 	return paths
 
 
-## The open scenes that are this one, or instance or inherit it at any depth.
-func scenes_showing(path: String) -> PackedStringArray:
-	var showing: PackedStringArray = []
-	if path.get_extension() not in SCENE_EXTENSIONS:
+## The open scenes that are among these, or instance or inherit one at any depth. Each leads to it.
+func scenes_showing(paths: PackedStringArray) -> Dictionary:
+	var origins: Dictionary = {}
+	for path: String in paths:
+		if path.get_extension() in SCENE_EXTENSIONS:
+			origins[path] = path
+	var showing: Dictionary = {}
+	if origins.is_empty():
 		return showing
+	origins[""] = ""
 	var open: PackedStringArray = EditorInterface.get_open_scenes()
 	var roots: Array[Node] = _parts.scene_roots()
-	var verdicts: Dictionary = { path: true, "": false }
 	for index: int in open.size():
-		var shows: bool = _is_built_from(open[index], verdicts)
-		if not shows and roots[index]:
-			shows = roots[index].find_children("*").any(
-				func(node: Node) -> bool: return _is_built_from(node.scene_file_path, verdicts)
-			)
-		if shows:
-			showing.append(open[index])
+		var origin: String = _origin(open[index], origins)
+		# An instance that is not saved yet is in no file.
+		for node: Node in roots[index].find_children("*") if roots[index] and not origin else []:
+			origin = origin if origin else _origin(node.scene_file_path, origins)
+		if origin:
+			showing[open[index]] = origin
 	return showing
 
 
@@ -126,25 +132,25 @@ func _scene_titles() -> PackedStringArray:
 	return titles
 
 
-## Whether a scene's file instances or inherits one whose verdict is true.
-func _is_built_from(scene: String, verdicts: Dictionary) -> bool:
-	if verdicts.has(scene):
-		return verdicts[scene]
-	verdicts[scene] = false
+## The one among the known origins that a scene's file instances or inherits, or "".
+func _origin(scene: String, origins: Dictionary) -> String:
+	if origins.has(scene):
+		return origins[scene]
+	origins[scene] = ""
 	if not FileAccess.file_exists(scene):
-		return false
+		return ""
 	var leads: PackedStringArray = []
 	for dependency: String in ResourceLoader.get_dependencies(scene):
 		var path: String = _dependency_path(dependency)
-		if path.get_extension() in SCENE_EXTENSIONS and _is_built_from(path, verdicts):
+		if path.get_extension() in SCENE_EXTENSIONS and _origin(path, origins):
 			leads.append(path)
 	# A scene that a property merely refers to is not shown.
 	var packed: PackedScene = load(scene) if leads else null
 	for index: int in packed.get_state().get_node_count() if packed else 0:
 		var instance: PackedScene = packed.get_state().get_node_instance(index)
 		if instance and instance.resource_path in leads:
-			verdicts[scene] = true
-	return verdicts[scene]
+			origins[scene] = origins[instance.resource_path]
+	return origins[scene]
 
 
 ## From "uid::type::path", or a bare path.

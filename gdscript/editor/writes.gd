@@ -1,8 +1,9 @@
 @tool
 extends RefCounted
-## What the editor does before and after the server changes a file.
+## What the editor does before and after the server changes files.
 @warning_ignore_start("return_value_discarded", "unsafe_call_argument")
 
+const Moves = preload("moves.gd")
 const Parts = preload("parts.gd")
 const Reply = preload("../common/reply.gd")
 const Resources = preload("resources.gd")
@@ -10,6 +11,7 @@ const Settings = preload("settings.gd")
 const Unsaved = preload("unsaved.gd")
 
 const _ADDON: String = "res://addons/godot_mcp_annotations"
+const _ADDON_PLUGIN: String = _ADDON + "/plugin.cfg"
 
 var _parts: Parts
 var _unsaved: Unsaved
@@ -23,67 +25,90 @@ func _init(parts: Parts, unsaved: Unsaved) -> void:
 
 
 func permit(args: Dictionary) -> Dictionary:
-	var path: String = args["path"]
-	if path == Settings.PATH:
+	var changes: Dictionary = args["changes"]
+	var paths: PackedStringArray = changes["paths"]
+	if changes.has("from"):
+		paths.append_array(Moves.files_in(changes["from"]))
+	if Settings.PATH in paths:
 		await _settings.prepare()
 	# A drag becomes unsaved work only when it ends.
-	if _is_dragging() and _unsaved.scenes_showing(path):
+	if _is_dragging() and _unsaved.scenes_showing(paths):
 		await _parts.wait_while(_is_dragging, 5.0)
 		await _parts.settle()
-	if path == _ADDON and _unsaved.has_draft():
+	if (_ADDON in paths or _ADDON_PLUGIN in paths) and _unsaved.has_draft():
 		return Reply.fail(
 			"UNSAVED_WORK",
 			"the editor's Annotations panel holds marks that are not submitted",
 			"have the person submit or clear them"
 		)
-	var endangered: String = _unsaved.endangered_by(path)
-	if Resources.is_unsaved(path, _unsaved.has_person_edited()):
-		endangered = path
-	if endangered.is_empty():
-		return Reply.ok({})
-	var subject: String = path if endangered == path else "%s, which shows %s," % [endangered, path]
-	return Reply.fail(
-		"UNSAVED_WORK",
-		"%s has unsaved changes in the open editor, so the file was not changed" % subject,
-		"have the person save or discard them, or if they agree use control_editor's save"
-	)
+	var endangered: Dictionary = _unsaved.endangered_by(paths)
+	var has_person_edited: bool = _unsaved.has_person_edited()
+	for path: String in paths:
+		if Resources.is_unsaved(path, has_person_edited):
+			endangered[path] = path
+	for tab: String in endangered:
+		var cause: String = endangered[tab]
+		var subject: String = tab if tab == cause else "%s, which shows %s," % [tab, cause]
+		return Reply.fail(
+			"UNSAVED_WORK",
+			"%s has unsaved changes in the open editor, so nothing was changed" % subject,
+			"have the person save or discard them, or if they agree use control_editor's save"
+		)
+	return Reply.ok({})
 
 
 func refresh(args: Dictionary) -> Dictionary:
-	var path: String = args["path"]
-	# The person may have begun an edit since the write was permitted.
-	var endangered: String = _unsaved.endangered_by(path)
-	if endangered:
-		return _skipped(path, endangered)
-	var exists: bool = FileAccess.file_exists(path)
-	var is_scene: bool = path.get_extension() in Unsaved.SCENE_EXTENSIONS
-	var cached: Resource = ResourceLoader.get_cached_ref(path)
+	var changes: Dictionary = args["changes"]
+	var paths: PackedStringArray = changes["paths"]
+	var moves: Moves = null
+	var moved: PackedStringArray = []
+	if changes.has("from"):
+		moves = Moves.new(_parts, changes["from"], changes["to"])
+		await moves.follow()
+		paths = Array(paths).map(func(path: String) -> String: return moves.renames.get(path, path))
+		moved = moves.renames.values()
+	# The person may have begun an edit since the change was permitted.
+	var spared: PackedStringArray = _unsaved.endangered_by(paths).keys()
+	if spared:
+		paths = Array(paths).filter(
+			func(path: String) -> bool: return _unsaved.endangered_by([path]).is_empty()
+		)
+	var cached: Array = Array(paths).map(ResourceLoader.get_cached_ref)
 	# The change may rest on files that the editor has not seen, such as a new script.
-	await _parts.scan()
-	if path == Settings.PATH:
-		_settings.reload(_ADDON.path_join("plugin.cfg") if _unsaved.has_draft() else "")
+	await _parts.scan(moves != null)
+	if Settings.PATH in paths:
+		_settings.reload(_ADDON_PLUGIN if _unsaved.has_draft() else "")
+	for index: int in paths.size():
+		_reload_file(paths[index], cached[index])
+	if moves:
+		moves.tell_docks()
+	var showing: PackedStringArray = _unsaved.scenes_showing(paths + moved).keys()
+	await _parts.visit(showing, _reload_scene.bind(spared))
+	if spared.is_empty():
 		return Reply.ok({})
-	if not exists:
-		return Reply.ok({})
-	# A scan goes by whole seconds, and so may have missed it.
-	if is_scene or path.get_extension() in ["tres", "res", "gd"]:
-		EditorInterface.get_resource_filesystem().update_file(path)
-	if cached is Script:
-		_reload_script(cached as Script)
-	elif cached:
-		Resources.renew(path)
-	var spared: PackedStringArray = []
-	await _parts.visit(_unsaved.scenes_showing(path), _reload_scene.bind(spared))
-	return _skipped(path, spared[0]) if spared else Reply.ok({})
+	var warning: String = "The open editor does not show the change, as %s was just edited there."
+	return Reply.ok({ "warning": warning % spared[0] })
 
 
 func _is_dragging() -> bool:
 	return Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT)
 
 
-func _skipped(path: String, edited: String) -> Dictionary:
-	var warning: String = "The open editor does not show %s, because %s has just been edited there."
-	return Reply.ok({ "warning": warning % [path, edited] })
+func _reload_file(path: String, cached: Resource) -> void:
+	if not FileAccess.file_exists(path):
+		return
+	# A scan goes by whole seconds, and so may have missed it.
+	if path.get_extension() in ["tscn", "scn", "tres", "res", "gd"]:
+		EditorInterface.get_resource_filesystem().update_file(path)
+	if cached is Script:
+		var script: Script = cached
+		script.source_code = FileAccess.get_file_as_string(path)
+		script.reload(true)
+		_show_text(_parts.script_buffers().get(script), script.source_code)
+	elif cached:
+		Resources.renew(path)
+	if cached is Shader or cached is ShaderInclude:
+		_show_text(_parts.shader_buffer(cached), cached.get("code"))
 
 
 func _reload_scene(scene: String, spared: PackedStringArray) -> void:
@@ -118,14 +143,12 @@ func _reload_current_scene() -> void:
 		EditorInterface.inspect_object(inspected, "", true)
 
 
-func _reload_script(script: Script) -> void:
-	script.source_code = FileAccess.get_file_as_string(script.resource_path)
-	script.reload(true)
-	var buffer: TextEdit = _parts.script_buffers().get(script)
-	if buffer:
-		var line: int = buffer.get_caret_line()
-		var scroll: float = buffer.scroll_vertical
-		buffer.text = script.source_code
-		buffer.set_caret_line(line)
-		buffer.scroll_vertical = scroll
-		buffer.tag_saved_version()
+func _show_text(buffer: TextEdit, text: String) -> void:
+	if buffer == null:
+		return
+	var line: int = buffer.get_caret_line()
+	var scroll: float = buffer.scroll_vertical
+	buffer.text = text
+	buffer.set_caret_line(line)
+	buffer.scroll_vertical = scroll
+	buffer.tag_saved_version()

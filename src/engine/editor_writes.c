@@ -17,46 +17,51 @@ static bool is_hidden(Call *call, const char *path)
 }
 
 /* Nobody edits a sidecar in the editor, and it finds a changed one at its next scan. */
-static Mailboxes editors_concerned(Call *call, const char *path)
+static Mailboxes editors_concerned(Call *call, const FileChanges *changes, FileChanges *shown)
 {
-    if (is_hidden(call, path) || path_has_extension(path, "uid import"))
-        return (Mailboxes){0};
+    *shown = (FileChanges){.from = changes->from, .to = changes->to};
     Mailboxes editors = mailbox_list(call);
+    for (size_t i = 0; editors.count && i < changes->paths.count; i++) {
+        const char *path = changes->paths.items[i];
+        if (!is_hidden(call, path) && !path_has_extension(path, "uid import"))
+            VEC_PUSH(call->arena, &shown->paths, path);
+    }
     VEC_EACH (editor, &editors)
         editor->patience_ms = PATIENCE_MS;
-    return editors;
+    return shown->paths.count || shown->from ? editors : (Mailboxes){0};
 }
 
-static bool permit(Call *call, const char *path)
+static bool permit(Call *call, const FileChanges *changes)
 {
-    Mailboxes editors = editors_concerned(call, path);
+    EditorPermitRequest request;
+    Mailboxes editors = editors_concerned(call, changes, &request.changes);
     VEC_EACH (editor, &editors) {
-        if (ask_editor_permit(call, editor, &(EditorPermitRequest){path}, &(EditorPermitReply){0}))
+        if (ask_editor_permit(call, editor, &request, &(EditorPermitReply){0}))
             continue;
         if (call->error_code == ERR_UNSAVED_WORK)
             return false;
         if (call->error_code != ERR_NOT_RUNNING)
-            return call_fail_within(call, "%s may have unsaved changes, and was not changed", path);
+            return call_fail_within(call, "there may be unsaved work, so nothing was changed");
         call_recover(call);
     }
     return true;
 }
 
-static const char *announce(Call *call, const char *path)
+static const char *announce(Call *call, const FileChanges *changes)
 {
     const char *warning = NULL;
-    Mailboxes editors = editors_concerned(call, path);
+    EditorRefreshRequest request;
+    Mailboxes editors = editors_concerned(call, changes, &request.changes);
     VEC_EACH (editor, &editors) {
         EditorRefreshReply reply = {0};
         editor->leaves_request = true;
-        if (ask_editor_refresh(call, editor, &(EditorRefreshRequest){path}, &reply)) {
+        if (ask_editor_refresh(call, editor, &request, &reply)) {
             warning = reply.warning ? reply.warning : warning;
             continue;
         }
         const char *error = call_recover(call);
         if (call->error_code != ERR_NOT_RUNNING)
-            warning =
-                text_format(call->arena, "The open editor may not show %s yet: %s", path, error);
+            warning = text_format(call->arena, "The open editor may not show this yet: %s", error);
     }
     return warning;
 }

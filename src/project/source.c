@@ -17,14 +17,19 @@ void source_observe(const SourceObserver *observer)
     installed_observer = observer;
 }
 
-bool source_permit(Call *call, const char *path)
+bool source_permit_all(Call *call, const FileChanges *changes)
 {
-    return !installed_observer || installed_observer->permit(call, path);
+    return !installed_observer || installed_observer->permit(call, changes);
 }
 
-const char *source_announce(Call *call, const char *path)
+bool source_permit(Call *call, const char *path)
 {
-    return installed_observer ? installed_observer->announce(call, path) : NULL;
+    return source_permit_all(call, &(FileChanges){.paths = string_list_of(&path, 1)});
+}
+
+const char *source_announce_all(Call *call, const FileChanges *changes)
+{
+    return installed_observer ? installed_observer->announce(call, changes) : NULL;
 }
 
 bool source_read(Call *call, const char *path, Source *source)
@@ -112,10 +117,8 @@ static const char *existing_ancestor(Arena *arena, const char *folder)
     return folder;
 }
 
-static bool replace(Call *call, const Source *source, Span content, StringList *warnings)
+bool source_replace_permitted(Call *call, const Source *source, Span content)
 {
-    if (!source_permit(call, source->path))
-        return false;
     const char *folder = path_parent(call->arena, project_file(call, source->path));
     const char *ancestor = existing_ancestor(call->arena, folder);
     int error = folder_make(folder);
@@ -131,10 +134,19 @@ static bool replace(Call *call, const Source *source, Span content, StringList *
             folder_remove_if_empty(folder);
     }
     guard_release_path(temporary);
-    const char *warning = saved ? source_announce(call, source->path) : NULL;
+    return saved;
+}
+
+static bool replace(Call *call, const Source *source, Span content, StringList *warnings)
+{
+    const char *path = source->path;
+    FileChanges changes = {.paths = string_list_of(&path, 1)};
+    if (!source_permit_all(call, &changes) || !source_replace_permitted(call, source, content))
+        return false;
+    const char *warning = source_announce_all(call, &changes);
     if (warning)
         VEC_PUSH(call->arena, warnings, warning);
-    return saved;
+    return true;
 }
 
 bool source_replace(Call *call, const Source *source, Span content)

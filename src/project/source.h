@@ -21,17 +21,20 @@ bool source_expect(Call *call, Source *source, const char *hash);
 
 /* Lets a higher layer guard an open editor against every change that the server makes. */
 typedef struct {
-    bool (*permit)(Call *call, const char *path);
-    const char *(*announce)(Call *call, const char *path);
+    bool (*permit)(Call *call, const FileChanges *changes);
+    const char *(*announce)(Call *call, const FileChanges *changes);
 } SourceObserver;
 
 /* Once, before the first call. */
 void source_observe(const SourceObserver *observer);
-/* source_replace does these two itself. They are for a file or folder that is moved or removed,
- * and for asking about every file of a set before the first is written. */
+/* For a file or folder that is replaced by other means than those below. */
 bool source_permit(Call *call, const char *path);
-/* After the change. Gives a warning, or NULL. */
-const char *source_announce(Call *call, const char *path);
+
+/* Files that change together are permitted, then written with source_replace_permitted, and then
+ * announced, so that the editor never sees half of the change. Announcing gives a warning, or NULL. */
+bool source_permit_all(Call *call, const FileChanges *changes);
+bool source_replace_permitted(Call *call, const Source *source, Span content);
+const char *source_announce_all(Call *call, const FileChanges *changes);
 
 /* Puts the content in the file's place, unless the file has changed since it was read. Whatever
  * happens, the old file or the new one is left, and nothing else. */

@@ -104,19 +104,15 @@ static bool update_text(Update *update, const char *path)
     return true;
 }
 
-static bool write_all(Update *update, bool dry_run)
+static bool write_each(Update *update, bool dry_run)
 {
     Call *call = update->call;
     Buffer paths = {.arena = call->arena}, diff = {.arena = call->arena};
     VEC_EACH (write, &update->writes) {
-        if (!dry_run && !source_permit(call, write->source.path))
-            return false;
-    }
-    VEC_EACH (write, &update->writes) {
         /* A sidecar can exist with no UID in it, and an import may have made one by now. */
         if (!write->source.exists && !source_claim(call, write->source.path, true, &write->source))
             return false;
-        if (!dry_run && !source_replace(call, &write->source, write->content))
+        if (!dry_run && !source_replace_permitted(call, &write->source, write->content))
             return false;
         if (paths.length <= LISTING_BYTES)
             buffer_format(&paths, "%s\n", write->source.path);
@@ -126,6 +122,18 @@ static bool write_all(Update *update, bool dry_run)
     }
     update->result->output = utf8_abbreviate(call->arena, buffer_text(&paths), LISTING_BYTES);
     update->result->diff = utf8_abbreviate(call->arena, buffer_text(&diff), LISTING_BYTES);
+    return true;
+}
+
+static bool write_all(Update *update, bool dry_run)
+{
+    Call *call = update->call;
+    FileChanges changes = {0};
+    for (size_t i = 0; !dry_run && i < update->writes.count; i++)
+        VEC_PUSH(call->arena, &changes.paths, update->writes.items[i].source.path);
+    if (!source_permit_all(call, &changes) || !write_each(update, dry_run))
+        return false;
+    source_announce_all(call, &changes);
     return true;
 }
 
