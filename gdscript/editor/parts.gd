@@ -49,12 +49,15 @@ func wait_while(condition: Callable, seconds: float) -> void:
 ## folders' times, in whole seconds, unless it is `thorough`.
 func scan(thorough: bool) -> void:
 	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
+	await wait_while(files.is_scanning, 10.0)
+	var endings: Array[bool] = []
+	var note: Callable = func(found: bool) -> void: endings.append(found)
+	files.sources_changed.connect(note, CONNECT_ONE_SHOT)
 	if thorough:
-		await wait_while(files.is_scanning, 10.0)
 		files.scan()
 	else:
 		files.scan_sources()
-	await wait_while(func() -> bool: return files.is_scanning() or is_working(), 10.0)
+	await wait_while(func() -> bool: return endings.is_empty() or is_working(), 10.0)
 
 
 func scene_tabs() -> TabBar:

@@ -76,6 +76,8 @@ func refresh(args: Dictionary) -> Dictionary:
 	var cached: Array = Array(paths).map(ResourceLoader.get_cached_ref)
 	# The change may rest on files that the editor has not seen, such as a new script.
 	await _parts.scan(moves != null)
+	if not moves and Array(paths).any(_is_in_unknown_folder):
+		await _parts.scan(true)
 	if Settings.PATH in paths:
 		_settings.reload(_ADDON_PLUGIN if _unsaved.has_draft() else "")
 	for index: int in paths.size():
@@ -92,6 +94,11 @@ func refresh(args: Dictionary) -> Dictionary:
 
 func _is_dragging() -> bool:
 	return Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT)
+
+
+func _is_in_unknown_folder(path: String) -> bool:
+	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
+	return files.get_filesystem_path(path.get_base_dir()) == null
 
 
 func _reload_file(path: String, cached: Resource) -> void:
