@@ -185,6 +185,13 @@ void log_add_line(Log *log, LogStream stream, Span line)
     log->lines[log->next++ % LOG_MAX_LINES] = (Line){text, stream};
 }
 
+void log_forget_diagnostics(Log *log)
+{
+    close_diagnostic(log);
+    arena_free(&log->arena);
+    memset(&log->distinct, 0, sizeof log->distinct);
+}
+
 int64_t log_cursor(const Log *log)
 {
     return log->next;

@@ -31,6 +31,8 @@ typedef struct Log Log;
 Log *log_new(void);
 void log_free(Log *log);
 void log_add_line(Log *log, LogStream stream, Span line);
+/* Makes room for as many distinct diagnostics as at first. */
+void log_forget_diagnostics(Log *log);
 /* Where the next line will be. */
 int64_t log_cursor(const Log *log);
 /* Fills in all of the report but the state of the process. */

@@ -165,6 +165,12 @@ void process_filter_output(Process *process, OutputFilter filter, void *context)
     process->output.filter_context = context;
 }
 
+void process_forget_diagnostics(Process *process)
+{
+    LOCK_SCOPE(&process->mutex);
+    log_forget_diagnostics(process->output.log);
+}
+
 const char *process_obituary(Arena *arena, Process *process)
 {
     Report report;

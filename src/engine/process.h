@@ -47,6 +47,7 @@ DiagnosticList process_diagnostics(Arena *arena, Process *process, int64_t since
 void process_catch_up(void);
 /* Offers the filter each line of stdout, on another thread, until it is given NULL. */
 void process_filter_output(Process *process, OutputFilter filter, void *context);
+void process_forget_diagnostics(Process *process);
 /* How it ended and its last lines, for an error message. */
 const char *process_obituary(Arena *arena, Process *process);
 
