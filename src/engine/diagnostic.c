@@ -71,7 +71,13 @@ static bool read_location(Arena *arena, const char *text, Diagnostic *diagnostic
 /* The engine's own sources have relative paths, and are passed over. */
 static void find_location(Arena *arena, const char *line, Diagnostic *diagnostic)
 {
-    for (const char *at = line; *at && !diagnostic->file; at++) {
+    /* A shader's error has a line, but no file. */
+    const char *bare = strstr(line, " (:");
+    if (bare && text_starts_with(line, "at:") && !diagnostic->has_line) {
+        diagnostic->line = strtoll(bare + strlen(" (:"), NULL, 10);
+        diagnostic->has_line = true;
+    }
+    for (const char *at = line; *at && !diagnostic->has_line; at++) {
         bool starts_word = at == line || strchr(" ('\"", at[-1]);
         if (starts_word && (text_starts_with(at, "res://") || path_is_absolute(at)))
             read_location(arena, at, diagnostic);
