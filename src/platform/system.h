@@ -41,6 +41,8 @@ extern const char system_data_variable[];
 extern const char system_data_subfolder[];
 /* Where programs keep what they can make again. NULL without a home folder. */
 const char *system_cache_folder(Arena *arena);
+/* The variable that moves that folder. */
+extern const char system_cache_variable[];
 
 /* An exclusive lock on a folder, among threads and among servers. It leaves nothing on disk and
  * ends with its holder. NULL while another holds it. */

@@ -77,6 +77,8 @@ const char *system_godot_data_folder(Arena *arena)
                 : environment_expand(arena, "$HOME/.local/share/godot");
 }
 
+const char system_cache_variable[] = "XDG_CACHE_HOME";
+
 const char *system_cache_folder(Arena *arena)
 {
     const char *cache = environment_get(arena, "XDG_CACHE_HOME");

@@ -47,6 +47,8 @@ const char *system_godot_data_folder(Arena *arena)
     return environment_expand(arena, "$HOME/Library/Application Support/Godot");
 }
 
+const char system_cache_variable[] = "HOME";
+
 const char *system_cache_folder(Arena *arena)
 {
     return environment_expand(arena, "$HOME/Library/Caches");

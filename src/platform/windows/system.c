@@ -112,6 +112,8 @@ const char *system_godot_data_folder(Arena *arena)
     return folder ? system_normalise_path(arena, folder) : NULL;
 }
 
+const char system_cache_variable[] = "LOCALAPPDATA";
+
 const char *system_cache_folder(Arena *arena)
 {
     const char *folder = environment_get(arena, "LOCALAPPDATA");
