@@ -24,7 +24,7 @@ from .source import Node
 ANNOTATIONS = ("description", "default")
 COMMON = (*ANNOTATIONS, "type", "title")
 CHOICES = ("x-exactly-one", "x-at-most-one")
-PATH_KINDS = ("project", "directory", "file", "folder", "output")
+PATH_KINDS = ("project", "directory", "file", "folder", "output", "entry", "place", "destination")
 # The decoder keeps sets of fields in 64-bit masks.
 MOST_FIELDS = 64
 

@@ -97,6 +97,9 @@ static bool confine_paths(Call *call, const Invocation *invocation, const Decode
         if (!is_outer(path) &&
             !(*path->value = project_resolve(call, *path->value, path->kind, path->extensions)))
             return false;
+        if (path->kind == PATH_KIND_DESTINATION &&
+            !policy_admit_path(call, invocation->policy, *path->value))
+            return false;
     }
     return true;
 }

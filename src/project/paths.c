@@ -74,17 +74,36 @@ static bool resolve(Call *call, const char *given, PathKind kind, const char *ex
                          given, text_replace(call->arena, extensions, " ", " or ."));
 
     FileKind found = file_status(real).kind;
-    if (found == (kind == PATH_KIND_FOLDER ? FILE_FOLDER : FILE_REGULAR))
+    bool either = kind == PATH_KIND_ENTRY || kind == PATH_KIND_PLACE;
+    if (found == (kind == PATH_KIND_FOLDER ? FILE_FOLDER : FILE_REGULAR) ||
+        (either && found == FILE_FOLDER))
         return true;
     if (found != FILE_MISSING)
         return call_fail(call, ERR_INVALID_PATH, "%s is not a %s; give one", *path,
                          kind == PATH_KIND_FOLDER ? "folder" : "file");
-    return kind == PATH_KIND_OUTPUT || call_fail(call, ERR_FILE_NOT_FOUND, "%s does not exist; %s",
+    return kind == PATH_KIND_OUTPUT || kind == PATH_KIND_PLACE || call_fail(call, ERR_FILE_NOT_FOUND, "%s does not exist; %s",
                                                  *path, suggest_file(call, *path, extensions));
+}
+
+static const char *locate_destination(Call *call, const char *given)
+{
+    const char *path = system_normalise_path(call->arena, given);
+    if (text_starts_with(path, "res://"))
+        path = project_file(call, path);
+    else if (!path_is_absolute(path))
+        path = path_join(call->arena, call->project->root, path);
+    const char *real = file_future_path(call->arena, path);
+    if (real && !text_ends_with(path, "/"))
+        return real;
+    call_set_error(call, ERR_INVALID_PATH, "'%s' %s; give the path of the file to make", given,
+                   real ? "names a folder" : "leads nowhere");
+    return NULL;
 }
 
 const char *project_resolve(Call *call, const char *given, PathKind kind, const char *extensions)
 {
+    if (kind == PATH_KIND_DESTINATION)
+        return locate_destination(call, given);
     const char *path;
     return resolve(call, given, kind, extensions, &path) ? path : NULL;
 }
