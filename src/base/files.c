@@ -66,6 +66,11 @@ bool file_exists(const char *path)
     return file_status(path).kind == FILE_REGULAR;
 }
 
+bool entry_exists(const char *path)
+{
+    return file_link_status(path).kind != FILE_MISSING;
+}
+
 int64_t file_clock(void)
 {
     uv_timeval64_t now = {0};

@@ -38,6 +38,8 @@ bool file_status_equal(const FileStatus *a, const FileStatus *b);
 /* Folds a status into a number that changes when the file does. */
 uint64_t file_stamp(uint64_t stamp, const FileStatus *status);
 bool file_exists(const char *path);
+/* A file, a folder or anything else, a dangling link included. */
+bool entry_exists(const char *path);
 /* The clock that file times follow. */
 int64_t file_clock(void);
 

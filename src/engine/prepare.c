@@ -35,6 +35,14 @@ static bool read_settings(Call *call)
     return true;
 }
 
+const char *prepare_data_folder(Call *call)
+{
+    if (!read_settings(call))
+        return NULL;
+    LOCK_SCOPE(&call->project->mutex);
+    return data_folder(call->project);
+}
+
 static StringList find_pending(Call *call)
 {
     INDEX_SCOPE(index, call);

@@ -10,5 +10,7 @@ typedef enum {
     PREPARE_ALL,
 } Preparation;
 
-/* Does only what is out of date. */
+/* Does only what is out of date. The caches alone need no `godot`. */
 bool prepare_project(Call *call, const Godot *godot, Preparation preparation);
+/* res://.godot as a rule. NULL on failure. */
+const char *prepare_data_folder(Call *call);

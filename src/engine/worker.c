@@ -14,10 +14,16 @@ enum {
     DEFAULT_IDLE_SECONDS = 300,
 };
 
+typedef enum {
+    ROLE_AUTHOR,
+    ROLE_COMPILER,
+} Role;
+
 typedef struct {
     Channel channel;
     /* Guarded by the pool's mutex. The root is "" for the worker without a project. */
     char *root;
+    Role role;
     const Call *user;
     uint64_t last_used_ms;
 
@@ -72,11 +78,11 @@ static void give_back(void *call)
 }
 
 /* The root's own worker, busy or not; or else the free one that has been idle longest. */
-static Worker *choose(const char *root)
+static Worker *choose(const char *root, Role role)
 {
     Worker *spare = NULL;
     for (Worker *worker = pool; worker < pool + MOST_WORKERS; worker++) {
-        if (text_equal(worker->root, root))
+        if (text_equal(worker->root, root) && worker->role == role)
             return worker;
         if (!worker->user && (!spare || worker->last_used_ms < spare->last_used_ms))
             spare = worker;
@@ -84,16 +90,17 @@ static Worker *choose(const char *root)
     return spare;
 }
 
-static Worker *lease(Call *call, const char *root)
+static Worker *lease(Call *call, const char *root, Role role)
 {
     LOCK_SCOPE(&pool_mutex);
     Worker *worker;
-    while (!(worker = choose(root)) || worker->user) {
+    while (!(worker = choose(root, role)) || worker->user) {
         if (!call_wait(call, &pool_changed, &pool_mutex,
                        "waiting for another call to finish with Godot"))
             return NULL;
     }
-    if (!text_equal(worker->root, root)) {
+    if (!text_equal(worker->root, root) || worker->role != role) {
+        worker->role = role;
         free(worker->root);
         worker->root = memcpy(heap_alloc(strlen(root) + 1), root, strlen(root) + 1);
         worker->retired = true;
@@ -117,6 +124,11 @@ static Channel *restart(Call *call, Worker *worker, const Godot *godot)
         "--headless", "--no-header",          "--xr-mode", "off", "--fixed-fps",
         "1000",       "--disable-render-loop"};
     StringList arguments = string_list_of(flags, COUNT_OF(flags));
+    /* Only under a debugger does the engine report script warnings. */
+    if (worker->role == ROLE_COMPILER && godot_debugs_unattended(call, godot)) {
+        VEC_PUSH(call->arena, &arguments, "-d");
+        VEC_PUSH(call->arena, &arguments, "--ignore-error-breaks");
+    }
     channel_close(&worker->channel);
     worker->retired = false;
     worker->engine_stamp = godot->stamp;
@@ -129,7 +141,7 @@ Channel *worker_without_project(Call *call)
 {
     give_back(call);
     Godot godot;
-    Worker *worker = godot_find(call, &godot) ? lease(call, "") : NULL;
+    Worker *worker = godot_find(call, &godot) ? lease(call, "", ROLE_AUTHOR) : NULL;
     if (!worker)
         return NULL;
     return is_usable(worker, &godot) ? &worker->channel : restart(call, worker, &godot);
@@ -146,15 +158,21 @@ static bool may_mend_an_error(const DiagnosticList *diagnostics, const IndexChan
     return false;
 }
 
-/* Lists what changed since the worker last caught up. False if only a new engine would see it. */
+/* What changed since the worker last caught up. False if only a new engine would see it. */
+static bool take_changes(Call *call, Worker *worker, Index *index, IndexChanges *changes)
+{
+    bool known = worker->classes_fingerprint == call->project->classes_fingerprint &&
+                 index_changes_since(call->arena, index, worker->index_version, changes);
+    worker->classes_fingerprint = call->project->classes_fingerprint;
+    worker->index_version = index_version(index);
+    return known;
+}
+
 static bool list_changes(Call *call, Worker *worker, ChangedFileList *files)
 {
     INDEX_SCOPE(index, call);
     IndexChanges changes = {0};
-    bool known = worker->classes_fingerprint == call->project->classes_fingerprint &&
-                 index_changes_since(call->arena, index, worker->index_version, &changes);
-    worker->classes_fingerprint = call->project->classes_fingerprint;
-    worker->index_version = index_version(index);
+    bool known = take_changes(call, worker, index, &changes);
     if (!known || !changes.count || !worker->channel.process)
         return known;
 
@@ -176,14 +194,19 @@ static bool list_changes(Call *call, Worker *worker, ChangedFileList *files)
     return true;
 }
 
-Channel *worker_for_project(Call *call, Preparation preparation)
+static Worker *lease_prepared(Call *call, Godot *godot, Preparation preparation, Role role)
 {
     /* Preparing may wait for the project's lock, whose holder may be waiting for the worker. */
     give_back(call);
-    Godot godot;
-    if (!godot_find(call, &godot) || !prepare_project(call, &godot, preparation))
+    if (!godot_find(call, godot) || !prepare_project(call, godot, preparation))
         return NULL;
-    Worker *worker = lease(call, call->project->root);
+    return lease(call, call->project->root, role);
+}
+
+Channel *worker_for_project(Call *call, Preparation preparation)
+{
+    Godot godot;
+    Worker *worker = lease_prepared(call, &godot, preparation, ROLE_AUTHOR);
     if (!worker)
         return NULL;
     ForgetRequest request = {0};
@@ -192,6 +215,37 @@ Channel *worker_for_project(Call *call, Preparation preparation)
         return restart(call, worker, &godot);
     if (request.files.count &&
         (!ask_forget(call, &worker->channel, &request, &reply) || reply.stale)) {
+        call_recover(call);
+        return restart(call, worker, &godot);
+    }
+    return &worker->channel;
+}
+
+/* Whether settings, classes, UIDs and imports are all as they were when it started. */
+static bool has_same_catalogue(Call *call, Worker *worker)
+{
+    INDEX_SCOPE(index, call);
+    IndexChanges changes = {0};
+    bool same = take_changes(call, worker, index, &changes);
+    VEC_EACH (change, &changes) {
+        same &= change->content_only ||
+                (path_has_extension(change->path, "gd gdshader gdshaderinc json md txt") &&
+                 index_find(index, change->path));
+    }
+    return same;
+}
+
+Channel *worker_for_compiling(Call *call, const StringList *outdated)
+{
+    Godot godot;
+    Worker *worker = lease_prepared(call, &godot, PREPARE_ALL, ROLE_COMPILER);
+    if (!worker)
+        return NULL;
+    if (!has_same_catalogue(call, worker) || !outdated || !is_usable(worker, &godot))
+        return restart(call, worker, &godot);
+    EvictReply reply = {0};
+    if (outdated->count &&
+        (!ask_evict(call, &worker->channel, &(EvictRequest){*outdated}, &reply) || reply.stale)) {
         call_recover(call);
         return restart(call, worker, &godot);
     }

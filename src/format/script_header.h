@@ -8,6 +8,8 @@ typedef struct {
     /* At most one of these two: a class, or a script path as written. */
     const char *base_class;
     const char *base_path;
+    /* The base is a class inside that one. */
+    bool extends_inner_class;
     const char *icon;
     bool is_tool;
     bool is_abstract;

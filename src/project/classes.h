@@ -1,7 +1,8 @@
 /* The classes that a project's GDScript files name with class_name. */
 #pragma once
 
-#include "project/index.h"
+#include "base/map.h"
+#include "project/settings.h"
 
 typedef struct {
     const char *name;
@@ -15,3 +16,14 @@ typedef VEC(ProjectClass) ProjectClasses;
 
 /* In path order. Of two scripts with one name, the first. Lasts until the index is refreshed. */
 ProjectClasses project_classes(Arena *arena, Index *index);
+
+typedef struct {
+    const char *path;
+    bool is_autoload;
+} GlobalName;
+
+/* A GlobalName for each class and each autoload that scripts can name. */
+Map project_global_names(Arena *arena, Index *index, const Settings *settings);
+/* The script that this one extends, or NULL if that is a class of the engine's or unknown. */
+const char *project_base_script(Arena *arena, Index *index, const Map *global_names,
+                                const char *path, const ScriptHeader *header);

@@ -84,13 +84,21 @@ int64_t index_uid(Index *index, IndexedFile *file)
 {
     if (path_has_extension(file->path, "uid import"))
         return UID_NONE;
-    if (path_has_extension(file->path, "tscn tres scn res material mesh anim theme lmbake occ"))
+    if (path_has_extension(file->path, "tscn tres " BINARY_RESOURCE_EXTENSIONS))
         return index_read_uid(index, file);
     CLEANUP(arena_free) Arena scratch = {0};
     IndexedFile *sidecar = index_find(index, text_format(&scratch, "%s.import", file->path));
     if (!sidecar)
         sidecar = index_find(index, text_format(&scratch, "%s.uid", file->path));
     return sidecar ? index_read_uid(index, sidecar) : UID_NONE;
+}
+
+void index_learn_uid(Index *index, IndexedFile *file, int64_t uid)
+{
+    if (index_read_uid(index, file) == uid)
+        return;
+    file->uid = uid;
+    index_record(index, file->path, false);
 }
 
 IndexedFile *index_find_uid(Index *index, int64_t uid)

@@ -10,6 +10,8 @@ enum {
     INDEX_MAX_DEPTH = 64,
 };
 
+#define BINARY_RESOURCE_EXTENSIONS "scn res material mesh multimesh meshlib shape anim theme lmbake occ"
+
 typedef struct {
     const char *path; /* in res:// form, but not followed through its UID */
     const char *uid;  /* may be NULL */
@@ -29,12 +31,15 @@ typedef struct {
     bool linked;
     /* Seen so soon after a write that another write might leave the same times. */
     bool unsettled;
+    /* The index's version when it last changed. */
+    uint64_t version;
 
     /* Read on first use, and forgotten when the file changes. */
     bool has_uid;
     int64_t uid;
     const ScriptHeader *header;
     const FileReferences *references;
+    const struct Usages *usages;
     uint64_t import_stamp;
 } IndexedFile;
 
@@ -70,6 +75,8 @@ bool index_changes_since(Arena *arena, const Index *index, uint64_t version, Ind
 const char *index_disk_path(Arena *arena, const Index *index, const char *path);
 /* From the file's header or its sidecar. UID_NONE if it has none. */
 int64_t index_uid(Index *index, IndexedFile *file);
+/* For a compressed resource, whose UID only an engine can read. */
+void index_learn_uid(Index *index, IndexedFile *file, int64_t uid);
 /* NULL if no file has it. */
 IndexedFile *index_find_uid(Index *index, int64_t uid);
 /* The file that Godot would load: that of the UID, if any has it, or else that of the path. */

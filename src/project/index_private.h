@@ -38,6 +38,8 @@ struct Index {
     } tables;
 };
 
+/* Notes a change, and drops the tables unless it is of content only. */
+void index_record(Index *index, const char *path, bool content_only);
 void index_collect_files(Arena *arena, const IndexedFolder *folder, IndexedFiles *files);
 /* The UID that this very file holds, be it a header or a sidecar. */
 int64_t index_read_uid(Index *index, IndexedFile *file);

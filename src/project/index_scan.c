@@ -24,7 +24,7 @@ struct IndexedFolder {
     VEC(IndexedFolder *) folders;
 };
 
-static void record(Index *index, const char *path, bool content_only)
+void index_record(Index *index, const char *path, bool content_only)
 {
     size_t slot = ++index->version % JOURNAL_LENGTH;
     arena_free(&index->journal[slot].arena);
@@ -39,7 +39,7 @@ static void record(Index *index, const char *path, bool content_only)
 
 static void drop_file(Index *index, IndexedFile *file)
 {
-    record(index, file->path, false);
+    index_record(index, file->path, false);
     index->file_count--;
     arena_free(&file->arena);
     free(file);
@@ -90,8 +90,9 @@ static IndexedFile *update_file(Index *index, IndexedFile *file, IndexedFile see
     *file = seen;
     file->path = text_copy(&file->arena, seen.path);
     arena_free(&former.arena);
-    record(index, file->path,
+    index_record(index, file->path,
            rewritten && former.has_uid && index_read_uid(index, file) == former.uid);
+    file->version = index->version;
     return file;
 }
 

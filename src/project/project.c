@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "project/transaction.h"
 
 enum {
     /* Beyond these, the index of the project that was used longest ago is dropped. */
@@ -25,6 +26,8 @@ static void destroy(Project *project)
 {
     if (project->index)
         index_close(project->index);
+    for (size_t i = 0; i < MEMO_COUNT; i++)
+        arena_free(&project->memos[i].arena);
     uv_mutex_destroy(&project->mutex);
     arena_free(&project->arena);
     free(project);
@@ -83,7 +86,7 @@ bool project_open(Call *call, const char *root)
                          root);
     call->project = acquire(root);
     call_defer(call, release, call->project);
-    return true;
+    return transaction_recover(call);
 }
 
 const char *project_file(const Call *call, const char *path)
@@ -114,6 +117,40 @@ void project_refresh(Call *call)
     index_refresh(index);
 }
 
+bool project_is_fully_indexed(Call *call)
+{
+    INDEX_SCOPE(index, call);
+    return !index_is_truncated(index) ||
+           call_fail(call, ERR_LIMIT_EXCEEDED,
+                     "the project has over %d files or %d levels of folders; put a .gdignore in "
+                     "those that Godot does not need",
+                     INDEX_MAX_FILES, INDEX_MAX_DEPTH);
+}
+
+static void release_memo(void *memo)
+{
+    atomic_store(&((Memo *)memo)->user, NULL);
+}
+
+Memo *project_memo(Call *call, MemoKind kind)
+{
+    Memo *memo = &call->project->memos[kind];
+    bool waited = false;
+    for (const Call *user = NULL; !atomic_compare_exchange_strong(&memo->user, &user, call);
+         user = NULL) {
+        if (user == call)
+            return memo;
+        if (!call_continue(call, "waiting for another check of the project to finish"))
+            return NULL;
+        uv_sleep(1);
+        waited = true;
+    }
+    call_defer(call, release_memo, memo);
+    if (waited)
+        project_refresh(call);
+    return memo;
+}
+
 bool project_lock(Call *call, ProjectLock *lock)
 {
     Project *project = call->project;
@@ -127,7 +164,8 @@ bool project_lock(Call *call, ProjectLock *lock)
     }
     lock->project = project;
     atomic_store(&project->lock_holder, call);
-    return true;
+    /* Whoever held it may have died in the middle of a move. */
+    return transaction_recover(call);
 }
 
 void project_unlock(ProjectLock *lock)

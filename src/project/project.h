@@ -7,6 +7,19 @@
 
 #define PROJECT_SETTINGS "res://project.godot"
 
+typedef enum {
+    MEMO_VALIDATION,
+    MEMO_LINT,
+    MEMO_COUNT,
+} MemoKind;
+
+/* What a check has worked out about a project, kept for its next call. */
+typedef struct {
+    Arena arena;
+    void *data;
+    _Atomic(const Call *) user;
+} Memo;
+
 typedef struct Project {
     /* Absolute, with links resolved. */
     const char *root;
@@ -19,6 +32,7 @@ typedef struct Project {
     uint64_t classes_fingerprint;
     bool hides_data_folder;
 
+    Memo memos[MEMO_COUNT];
     _Atomic(const Call *) lock_holder;
     size_t users;
     Arena arena;
@@ -26,7 +40,7 @@ typedef struct Project {
 
 /* The canonical folder that a path argument names, whether or not it exists. */
 const char *project_locate(Call *call, const char *given);
-/* Sets call->project for the rest of the call. */
+/* Sets call->project for the rest of the call, and undoes a move that was cut short. */
 bool project_open(Call *call, const char *root);
 /* Where a res:// path is on disk. */
 const char *project_file(const Call *call, const char *path);
@@ -38,6 +52,11 @@ const char *project_file(const Call *call, const char *path);
 Index *project_index(Call *call);
 /* For a call that has changed files itself since it first used the index. */
 void project_refresh(Call *call);
+/* Fails past the index's limits, for work that must not overlook a file. */
+bool project_is_fully_indexed(Call *call);
+
+/* It is the call's alone until the call ends. Take it before the lock. NULL on failure. */
+Memo *project_memo(Call *call, MemoKind kind);
 
 /* Keeps other calls, and other servers, from writing to the project. */
 typedef struct {

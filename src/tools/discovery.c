@@ -1,9 +1,7 @@
-/* What is installed: the engine, its classes, and projects. */
+/* What is installed: the engine, and projects. */
 #include "base/path.h"
-#include "engine/worker.h"
-#include "format/value.h"
+#include "engine/godot.h"
 #include "generated/handlers.h"
-#include "generated/messages.h"
 #include "project/project.h"
 #include "tools/page.h"
 
@@ -76,38 +74,5 @@ bool tool_list_projects(Call *call, const ListProjectsArgs *args, ListProjectsRe
     /* A bare array could not say that there is more. */
     if (!result->truncated)
         call->text = json_serialise(call->arena, search.as_text);
-    return true;
-}
-
-bool tool_get_class_info(Call *call, const GetClassInfoArgs *args, GetClassInfoResult *result)
-{
-    DescribeClassRequest request = {
-        .class_name = args->class_name,
-        .section = args->section,
-        .filter = args->filter,
-        .include_inherited = args->include_inherited,
-    };
-    DescribeClassReply reply;
-    Godot godot;
-    Channel *worker = godot_find(call, &godot) ? worker_without_project(call) : NULL;
-    if (!worker || !ask_describe_class(call, worker, &request, &reply))
-        return false;
-
-    Page page = page_start(args->offset, args->limit);
-    VEC_EACH (entry, &reply.entries) {
-        if (!page_reaches(&page))
-            continue;
-        ValueReader values = {.arena = call->arena, .budget = SIZE_MAX};
-        VEC_EACH (value, &entry->default_args)
-            *value = value_read(&values, span_of((*value)->string));
-        if (page_takes(&page, json_size(class_entry_encode(call->arena, entry))))
-            VEC_PUSH(call->arena, &result->entries, *entry);
-    }
-    result->class_name = args->class_name;
-    result->parent_class = reply.parent_class;
-    result->godot_version = godot.version;
-    result->section = args->section;
-    result->truncated = result->has_next_offset = page.truncated;
-    result->next_offset = page_next_offset(&page);
     return true;
 }
