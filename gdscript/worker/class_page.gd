@@ -1,5 +1,5 @@
 extends RefCounted
-## Makes a classPage from ClassDB's records and from the editor's help, either of which may be absent.
+## Makes a classPage from ClassDB and from the editor's help, either of which may lack the class.
 
 const _HEADINGS: int = PROPERTY_USAGE_CATEGORY | PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP
 const _CALLABLES: Array[String] = ["methods", "signals", "constructors", "operators", "annotations"]

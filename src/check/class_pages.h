@@ -1,5 +1,5 @@
-/* The installed engine's class reference, kept in the user's cache folder with a file for each class,
- * and the same for a project's scripts. */
+/* The installed engine's class reference, kept in the user's cache folder with a file for each
+ * class, and the same for a project's scripts. */
 #pragma once
 
 #include "engine/godot.h"

@@ -81,7 +81,8 @@ static void link_import(Builder *builder, CodeFile *file)
 static void link_file(Builder *builder, CodeFile *file)
 {
     IndexedFile *indexed = index_find(builder->index, file->path);
-    Usages usages = indexed ? *index_usages(builder->index, indexed) : read_unwatched(builder, file);
+    Usages usages =
+        indexed ? *index_usages(builder->index, indexed) : read_unwatched(builder, file);
     if (indexed) {
         file->has_code = has_code(file->path, &usages);
         file->stamp = indexed->version;

@@ -54,7 +54,8 @@ static const Section *find_preset(Call *call, const char *name)
         if (own)
             VEC_PUSH(call->arena, &names, own);
     }
-    const char *all = text_format(call->arena, "it has: %s", string_list_join(call->arena, &names, ", "));
+    const char *all =
+        text_format(call->arena, "it has: %s", string_list_join(call->arena, &names, ", "));
     call_set_error(call, ERR_SETTING_NOT_FOUND, "%s has no preset '%s'; %s", PRESETS, name,
                    suggest(call->arena, name, &names, names.count ? all : "add one in the editor"));
     return NULL;
@@ -65,7 +66,8 @@ static bool is_shipped(const char *path, const void *context)
     const Exclusions *exclusions = context;
     const char *lower = text_lower(exclusions->arena, path);
     VEC_EACH (pattern, &exclusions->patterns) {
-        if (path_matches_glob(lower, *pattern) || path_matches_glob(lower + strlen("res://"), *pattern))
+        if (path_matches_glob(lower, *pattern) ||
+            path_matches_glob(lower + strlen("res://"), *pattern))
             return false;
     }
     return !map_get(&exclusions->files, path);
@@ -130,8 +132,8 @@ static bool may_write(const Export *export, const char *file)
     Call *call = export->call;
     FileKind kind = file_link_status(file).kind;
     if (kind == FILE_FOLDER)
-        return call_fail(call, ERR_INVALID_PATH, "%s is a folder; give the path of the file to make",
-                         file);
+        return call_fail(call, ERR_INVALID_PATH,
+                         "%s is a folder; give the path of the file to make", file);
     if (kind == FILE_MISSING || export->overwrite)
         return true;
     const char *line = record_line(call, file);
@@ -209,13 +211,15 @@ static bool make_staging(Export *export)
     const char *parent = export->folder;
     while (file_status(parent).kind == FILE_MISSING)
         parent = path_parent(call->arena, parent);
-    export->staging = path_join(call->arena, parent,
-                                text_format(call->arena, ".godot-mcp-%.8s", random_token(call->arena)));
+    export->staging =
+        path_join(call->arena, parent,
+                  text_format(call->arena, ".godot-mcp-%.8s", random_token(call->arena)));
     guard_adopt_path(export->staging);
     call_defer(call, remove_staging, (void *)export->staging);
     int error = folder_make(export->staging);
-    return !error || call_fail(call, ERR_IO_ERROR, "cannot write in %s: %s; choose another outputPath",
-                               parent, uv_strerror(error));
+    return !error ||
+           call_fail(call, ERR_IO_ERROR, "cannot write in %s: %s; choose another outputPath",
+                     parent, uv_strerror(error));
 }
 
 static void report_errors(Arena *arena, const Validation *validation, Report *report)
@@ -277,6 +281,8 @@ bool export_run(Call *call, const ExportProjectArgs *args, ExportProjectResult *
     /* A macOS application is a folder. */
     bool is_bundle = path_has_extension(args->output_path, "app");
     return data_folder &&
-           source_claim(call, path_join(call->arena, data_folder, RECORD_NAME), true, &export.record) &&
-           (is_bundle || may_write(&export, args->output_path)) && run_engine(&export, args, result);
+           source_claim(call, path_join(call->arena, data_folder, RECORD_NAME), true,
+                        &export.record) &&
+           (is_bundle || may_write(&export, args->output_path)) &&
+           run_engine(&export, args, result);
 }

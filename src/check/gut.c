@@ -50,7 +50,8 @@ static bool add_project_options(Call *call, Json *options)
     const char *problem = "it is not an object";
     const Json *own = json_parse(call->arena, utf8_without_bom(source.content), &problem);
     if (!json_is(own, JSON_OBJECT))
-        return call_fail(call, ERR_PARSE_ERROR, "%s: %s; correct the file", PROJECT_CONFIG, problem);
+        return call_fail(call, ERR_PARSE_ERROR, "%s: %s; correct the file", PROJECT_CONFIG,
+                         problem);
     VEC_EACH (member, &own->members) {
         if (!json_get(options, member->key))
             json_put(call->arena, options, member->key, member->value);
@@ -95,7 +96,8 @@ static TestResult read_case(Arena *arena, Span element)
                                  : span_is(status, "fail")       ? TEST_STATUS_FAILED
                                  : span_is(status, "no asserts") ? TEST_STATUS_RISKY
                                                                  : TEST_STATUS_PENDING};
-    test.file = text_format(arena, "res://%.*s", SPAN_FORMAT(between(element, " classname=\"", "\"")));
+    test.file =
+        text_format(arena, "res://%.*s", SPAN_FORMAT(between(element, " classname=\"", "\"")));
     if (!path_has_extension(test.file, "gd") && strchr(test.file, '.')) {
         const char *inner = strrchr(test.file, '.');
         test.name = text_format(arena, "%s.%s", inner + 1, test.name);
@@ -109,7 +111,8 @@ static TestResult read_case(Arena *arena, Span element)
         message = span_between(message.data, at_line);
     }
     if (message.length)
-        test.message = utf8_abbreviate(arena, span_copy(arena, span_trim(message)), LONGEST_MESSAGE);
+        test.message =
+            utf8_abbreviate(arena, span_copy(arena, span_trim(message)), LONGEST_MESSAGE);
     return test;
 }
 

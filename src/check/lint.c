@@ -6,12 +6,12 @@
 #include "generated/messages.h"
 
 /* These need only the index. */
-#define FILE_RULES                                                         \
+#define FILE_RULES                                                      \
     (LINT_BIT(LINT_RULE_MISSING_FILE) | LINT_BIT(LINT_RULE_PATH_CASE) | \
      LINT_BIT(LINT_RULE_DUPLICATE_UID) | LINT_BIT(LINT_RULE_UNUSED_FILE))
 
 /* The game runs on without an error message. */
-#define WARNING_RULES                                                         \
+#define WARNING_RULES                                                     \
     (LINT_BIT(LINT_RULE_DEAD_TRACK) | LINT_BIT(LINT_RULE_MISSING_SHAPE) | \
      LINT_BIT(LINT_RULE_UNKNOWN_PROPERTY) | LINT_BIT(LINT_RULE_UNUSED_FILE))
 
@@ -109,7 +109,8 @@ static bool may_declare(const LintScript *script, MemberKind kind, const char *n
     return false;
 }
 
-Finding *lint_doubt(Lint *lint, MemberKind kind, const char *type, const LintScript *script, const char *name)
+Finding *lint_doubt(Lint *lint, MemberKind kind, const char *type, const LintScript *script,
+                    const char *name)
 {
     if (may_declare(script, kind, name))
         return NULL;
@@ -118,7 +119,8 @@ Finding *lint_doubt(Lint *lint, MemberKind kind, const char *type, const LintScr
     Question *question = map_get(&lint->asked, key);
     if (!question) {
         question = ARENA_NEW(lint->arena, Question);
-        question->asked = (MemberQuestion){text_copy(lint->arena, type), kind, text_copy(lint->arena, name)};
+        question->asked =
+            (MemberQuestion){text_copy(lint->arena, type), kind, text_copy(lint->arena, name)};
         map_put(lint->arena, &lint->asked, text_copy(lint->arena, key), question);
         VEC_PUSH(lint->arena, &lint->questions, question);
     }
@@ -139,7 +141,8 @@ static const char *remedy_for(Lint *lint, const Doubt *doubt)
         }
     }
     return suggest(lint->arena, asked->name, &names,
-                   asked->kind == MEMBER_KIND_ACTION ? "add it with set_input_action" : "declare it, or remove this");
+                   asked->kind == MEMBER_KIND_ACTION ? "add it with set_input_action"
+                                                     : "declare it, or remove this");
 }
 
 static bool settle_doubts(Lint *lint)
@@ -165,7 +168,8 @@ static bool settle_doubts(Lint *lint)
         if (!question->remedy || question->remedy_script != doubt->script)
             question->remedy = remedy_for(lint, doubt);
         question->remedy_script = doubt->script;
-        doubt->finding.message = text_format(lint->arena, "%s; %s", doubt->finding.message, question->remedy);
+        doubt->finding.message =
+            text_format(lint->arena, "%s; %s", doubt->finding.message, question->remedy);
         lint_report(lint, doubt->finding);
     }
     return true;
@@ -182,7 +186,8 @@ static bool lint_contents(Lint *lint)
     lint_actions(lint);
     VEC_EACH (entry, &lint->raised) {
         const Suspicion *suspicion = *entry;
-        if (!suspicion->cleared && !(suspicion->unless_root && map_get(&lint->root_names, suspicion->unless_root)))
+        if (!suspicion->cleared &&
+            !(suspicion->unless_root && map_get(&lint->root_names, suspicion->unless_root)))
             lint_report(lint, suspicion->finding);
     }
     return settle_doubts(lint);
@@ -250,7 +255,8 @@ const FindingList *lint_run(Call *call, LintRules rules)
     if (still_holds(call, memo->data, rules))
         return &((Remembered *)memo->data)->findings;
     Lint lint = {.call = call, .arena = call->arena};
-    if (!settings_read(call, &lint.settings) || !project_is_fully_indexed(call) || !binaries_survey(call))
+    if (!settings_read(call, &lint.settings) || !project_is_fully_indexed(call) ||
+        !binaries_survey(call))
         return NULL;
     uint64_t version = survey(&lint);
     lint_files(&lint, rules);

@@ -3,8 +3,7 @@
 #include "check/lint_private.h"
 #include "format/uid.h"
 
-#define USABLE_EXTENSIONS                                                                    \
-    "gd tscn tres gdshader gdshaderinc " BINARY_RESOURCE_EXTENSIONS
+#define USABLE_EXTENSIONS "gd tscn tres gdshader gdshaderinc " BINARY_RESOURCE_EXTENSIONS
 
 typedef struct {
     Lint *lint;
@@ -48,7 +47,8 @@ static void check_usage(Files *files, const char *holder, const Usage *usage)
     if (!path) {
         if (must_exist(usage))
             lint_report(lint, lint_finding(lint, LINT_RULE_MISSING_FILE, place,
-                                           "no file has the UID %s; give a res:// path", usage->reference.uid));
+                                           "no file has the UID %s; give a res:// path",
+                                           usage->reference.uid));
         return;
     }
     make_tables(files);
@@ -60,9 +60,10 @@ static void check_usage(Files *files, const char *holder, const Usage *usage)
                                        "export; use that spelling",
                                        path, actual));
     else if (must_exist(usage) && !is_generated(path) && !lint_file_exists(lint, path))
-        lint_report(lint, lint_finding(lint, LINT_RULE_MISSING_FILE, place, "%s does not exist; %s", path,
-                                       namesake ? text_format(lint->arena, "did you mean '%s'?", namesake)
-                                                : "restore it, or correct the path"));
+        lint_report(lint,
+                    lint_finding(lint, LINT_RULE_MISSING_FILE, place, "%s does not exist; %s", path,
+                                 namesake ? text_format(lint->arena, "did you mean '%s'?", namesake)
+                                          : "restore it, or correct the path"));
 }
 
 static void check_uid(Files *files, IndexedFile *file)
@@ -107,8 +108,9 @@ static void find_unused(Files *files)
         for (size_t i = 0; !is_used && i < computed.count; i++)
             is_used = usage_may_reach(computed.items[i], path);
         if (!is_used)
-            lint_report(lint, lint_finding(lint, LINT_RULE_UNUSED_FILE, (Place){path},
-                                           "no other file names it; remove it, unless it is run directly"));
+            lint_report(
+                lint, lint_finding(lint, LINT_RULE_UNUSED_FILE, (Place){path},
+                                   "no other file names it; remove it, unless it is run directly"));
     }
 }
 
@@ -120,8 +122,9 @@ void lint_files(Lint *lint, LintRules rules)
         check_uid(&files, *file);
         const Usages *usages = index_usages(index, *file);
         if (usages->unreadable)
-            lint_report(lint, lint_finding(lint, LINT_RULE_UNREADABLE_FILE, (Place){(*file)->path},
-                                           "it cannot be read; restore it, or check its permissions"));
+            lint_report(lint,
+                        lint_finding(lint, LINT_RULE_UNREADABLE_FILE, (Place){(*file)->path},
+                                     "it cannot be read; restore it, or check its permissions"));
         VEC_EACH (usage, &usages->paths)
             check_usage(&files, (*file)->path, usage);
     }

@@ -105,7 +105,8 @@ typedef struct {
     } counted;
 } Lint;
 
-Finding lint_finding(Lint *lint, LintRule rule, Place place, const char *format, ...) PRINTF_LIKE(4);
+Finding lint_finding(Lint *lint, LintRule rule, Place place, const char *format, ...)
+    PRINTF_LIKE(4);
 void lint_report(Lint *lint, Finding finding);
 size_t lint_line(Lint *lint, const Document *document, Span part);
 /* For a path that the index does not have: it may be in a folder that Godot ignores. */
@@ -114,7 +115,8 @@ Suspicion *lint_suspicion(Lint *lint, const char *key);
 void lint_raise(Lint *lint, Suspicion *suspicion, Finding finding);
 /* NULL if the script declares the name or the doubt is pointless. Otherwise the caller fills in the
  * finding, which is reported if the engine's class lacks the name too. */
-Finding *lint_doubt(Lint *lint, MemberKind kind, const char *type, const LintScript *script, const char *name);
+Finding *lint_doubt(Lint *lint, MemberKind kind, const char *type, const LintScript *script,
+                    const char *name);
 
 void lint_files(Lint *lint, LintRules rules);
 /* Reads it on first use. */
@@ -134,8 +136,10 @@ typedef enum {
 } NodeSearch;
 
 /* On a miss, `found` is the last node that was reached and `missing` the name after it. */
-NodeSearch lint_find_node(Lint *lint, SceneNode *from, const char *path, SceneNode **found, const char **missing);
-const char *lint_suggest_child(Lint *lint, const SceneNode *parent, const char *name, const char *otherwise);
+NodeSearch lint_find_node(Lint *lint, SceneNode *from, const char *path, SceneNode **found,
+                          const char **missing);
+const char *lint_suggest_child(Lint *lint, const SceneNode *parent, const char *name,
+                               const char *otherwise);
 /* lint_doubt for a node, or NULL if its class or script cannot be known. */
 Finding *lint_doubt_member(Lint *lint, MemberKind kind, SceneNode *node, const char *name);
 bool lint_is_plain_property(Span key);

@@ -23,7 +23,8 @@ static bool is_fully_known(SceneNode *node)
     return false;
 }
 
-NodeSearch lint_find_node(Lint *lint, SceneNode *from, const char *path, SceneNode **found, const char **missing)
+NodeSearch lint_find_node(Lint *lint, SceneNode *from, const char *path, SceneNode **found,
+                          const char **missing)
 {
     *found = from;
     if (*path == '/')
@@ -51,17 +52,20 @@ Finding *lint_doubt_member(Lint *lint, MemberKind kind, SceneNode *node, const c
     return lint_doubt(lint, kind, scene_node_type(node), lint_node_script(lint, node), name);
 }
 
-const char *lint_suggest_child(Lint *lint, const SceneNode *parent, const char *name, const char *otherwise)
+const char *lint_suggest_child(Lint *lint, const SceneNode *parent, const char *name,
+                               const char *otherwise)
 {
     StringList names = {0};
-    for (size_t i = 0; parent->children.count <= MOST_SUGGESTED_FROM && i < parent->children.count; i++) {
+    for (size_t i = 0; parent->children.count <= MOST_SUGGESTED_FROM && i < parent->children.count;
+         i++) {
         if (!text_equal(parent->children.items[i]->name, name))
             VEC_PUSH(lint->arena, &names, parent->children.items[i]->name);
     }
     return suggest(lint->arena, name, &names, otherwise);
 }
 
-static void check_node_use(Lint *lint, SceneNode *node, const LintScript *script, NodeUse *use, bool adds_children)
+static void check_node_use(Lint *lint, SceneNode *node, const LintScript *script, NodeUse *use,
+                           bool adds_children)
 {
     SceneNode *last;
     const char *missing;
@@ -73,12 +77,15 @@ static void check_node_use(Lint *lint, SceneNode *node, const LintScript *script
     const LintScript *parents = lint_node_script(lint, last);
     if (adds_children || (parents && parents->adds_children))
         use->suspicion.unless_root = missing;
-    const char *remedy = *missing == '%' ? "set unique_name_in_owner on that node"
-                                         : lint_suggest_child(lint, last, missing, "add it, or correct the path");
-    lint_raise(lint, &use->suspicion,
-               lint_finding(lint, LINT_RULE_MISSING_NODE, (Place){script->file, use->line, use->path},
-                            "'%s' leads to no node in any scene that uses the script, such as from '%s' in %s; %s",
-                            use->path, scene_path(node), node->scene->file->source.path, remedy));
+    const char *remedy =
+        *missing == '%' ? "set unique_name_in_owner on that node"
+                        : lint_suggest_child(lint, last, missing, "add it, or correct the path");
+    lint_raise(
+        lint, &use->suspicion,
+        lint_finding(
+            lint, LINT_RULE_MISSING_NODE, (Place){script->file, use->line, use->path},
+            "'%s' leads to no node in any scene that uses the script, such as from '%s' in %s; %s",
+            use->path, scene_path(node), node->scene->file->source.path, remedy));
 }
 
 static void check_node_uses(Lint *lint, SceneNode *node, const LintScript *attached)
@@ -96,7 +103,8 @@ static bool is_body(const char *type)
 {
     return text_starts_with(type, "CharacterBody") || text_starts_with(type, "RigidBody") ||
            text_starts_with(type, "StaticBody") || text_starts_with(type, "AnimatableBody") ||
-           text_equal(type, "Area2D") || text_equal(type, "Area3D") || text_equal(type, "VehicleBody3D");
+           text_equal(type, "Area2D") || text_equal(type, "Area3D") ||
+           text_equal(type, "VehicleBody3D");
 }
 
 static bool has_shape_child(SceneNode *body)
@@ -104,7 +112,8 @@ static bool has_shape_child(SceneNode *body)
     scene_expand(body);
     VEC_EACH (child, &body->children) {
         const char *type = scene_node_type(*child);
-        if (!*type || text_starts_with(type, "CollisionShape") || text_starts_with(type, "CollisionPolygon"))
+        if (!*type || text_starts_with(type, "CollisionShape") ||
+            text_starts_with(type, "CollisionPolygon"))
             return true;
     }
     return body->problem;
@@ -114,7 +123,8 @@ static bool has_shape_child(SceneNode *body)
 static bool may_get_shape(Lint *lint, SceneNode *node)
 {
     for (; node; node = node->parent) {
-        for (const LintScript *script = lint_node_script(lint, node); script; script = script->base) {
+        for (const LintScript *script = lint_node_script(lint, node); script;
+             script = script->base) {
             if (script->is_opaque || script->handles_shapes)
                 return true;
         }
@@ -128,7 +138,8 @@ static void check_shape(Lint *lint, SceneNode *node, const char *type)
     bool is_shape = text_starts_with(type, "CollisionShape");
     if (!is_shape && !is_body(type))
         return;
-    bool has_shape = is_shape ? scene_property_holder(node, "shape") != NULL : has_shape_child(node);
+    bool has_shape =
+        is_shape ? scene_property_holder(node, "shape") != NULL : has_shape_child(node);
     if (has_shape && !scene_source(node))
         return;
     SceneNode *origin = node;
@@ -141,18 +152,20 @@ static void check_shape(Lint *lint, SceneNode *node, const char *type)
         return;
     Place place = {file, lint_line(lint, node->scene->file->document, node->section->open), path};
     lint_raise(lint, suspicion,
-               lint_finding(lint, LINT_RULE_MISSING_SHAPE, place, "this %s has no shape, so nothing collides with it; %s", type,
+               lint_finding(lint, LINT_RULE_MISSING_SHAPE, place,
+                            "this %s has no shape, so nothing collides with it; %s", type,
                             is_shape ? "set its shape" : "give it a CollisionShape child"));
 }
 
 /* A key with a slash, or a leading underscore, belongs to a list that only a live object has. */
 bool lint_is_plain_property(Span key)
 {
-    return key.length && key.data[0] != '_' && !memchr(key.data, '/', key.length) && !span_is(key, "script");
+    return key.length && key.data[0] != '_' && !memchr(key.data, '/', key.length) &&
+           !span_is(key, "script");
 }
 
-static void check_properties(Lint *lint, const ResourceFile *file, const Section *section, const char *type,
-                             const LintScript *script, const SceneNode *node)
+static void check_properties(Lint *lint, const ResourceFile *file, const Section *section,
+                             const char *type, const LintScript *script, const SceneNode *node)
 {
     VEC_EACH (entry, &section->properties) {
         if (!lint_is_plain_property(entry->key))
@@ -161,7 +174,8 @@ static void check_properties(Lint *lint, const ResourceFile *file, const Section
         Finding *finding = lint_doubt(lint, MEMBER_KIND_PROPERTY, type, script, key);
         if (!finding)
             continue;
-        Place place = {file->source.path, lint_line(lint, file->document, entry->head), node ? scene_path(node) : NULL};
+        Place place = {file->source.path, lint_line(lint, file->document, entry->head),
+                       node ? scene_path(node) : NULL};
         *finding = lint_finding(lint, LINT_RULE_UNKNOWN_PROPERTY, place,
                                 "%s%s has no property '%s', so the value is dropped", type,
                                 script ? " with its script" : "", key);
@@ -180,11 +194,13 @@ static void check_connection(Lint *lint, Scene *scene, const Section *section)
         const char *member = section_attribute_string(lint->arena, section, ends[i].member_key);
         if (!path || !member)
             continue;
-        Place place = {scene->file->source.path, lint_line(lint, scene->file->document, section->open), path};
+        Place place = {scene->file->source.path,
+                       lint_line(lint, scene->file->document, section->open), path};
         SceneNode *node;
         const char *missing;
         NodeSearch search = lint_find_node(lint, scene->root, path, &node, &missing);
-        Finding *finding = search == NODE_FOUND ? lint_doubt_member(lint, ends[i].kind, node, member) : NULL;
+        Finding *finding =
+            search == NODE_FOUND ? lint_doubt_member(lint, ends[i].kind, node, member) : NULL;
         if (finding)
             *finding = lint_finding(lint, LINT_RULE_BROKEN_CONNECTION, place,
                                     "a connection needs the %s '%s', which '%s' does not have",
@@ -192,9 +208,11 @@ static void check_connection(Lint *lint, Scene *scene, const Section *section)
         /* With ids, Godot follows a node that was renamed in another scene. */
         const char *ids = text_format(lint->arena, "%s_uid_path", ends[i].node_key);
         if (search == NODE_MISSING && !section_attribute(section, ids).data)
-            lint_report(lint, lint_finding(lint, LINT_RULE_BROKEN_CONNECTION, place,
-                                           "a connection needs the node '%s', which does not exist; %s", path,
-                                           lint_suggest_child(lint, node, missing, "remove the connection")));
+            lint_report(
+                lint,
+                lint_finding(lint, LINT_RULE_BROKEN_CONNECTION, place,
+                             "a connection needs the node '%s', which does not exist; %s", path,
+                             lint_suggest_child(lint, node, missing, "remove the connection")));
     }
 }
 
@@ -230,9 +248,11 @@ static void check_resources(Lint *lint, const ResourceFile *file)
         bool is_main = span_is(section->tag, "resource");
         if (!is_main && !span_is(section->tag, "sub_resource"))
             continue;
-        const char *type = section_attribute_string(file->call->arena, is_main ? file->header : section, "type");
+        const char *type =
+            section_attribute_string(file->call->arena, is_main ? file->header : section, "type");
         if (type)
-            check_properties(lint, file, section, type, lint_attached_script(lint, file, section), NULL);
+            check_properties(lint, file, section, type, lint_attached_script(lint, file, section),
+                             NULL);
     }
 }
 

@@ -3,8 +3,8 @@
 #include "check/lint_private.h"
 #include "format/tokens.h"
 
-#define ACTION_METHODS                                                                         \
-    "is_action is_action_pressed is_action_released is_action_just_pressed "                   \
+#define ACTION_METHODS                                                                          \
+    "is_action is_action_pressed is_action_released is_action_just_pressed "                    \
     "is_action_just_released is_action_just_pressed_by_event is_action_just_released_by_event " \
     "get_action_strength get_action_raw_strength action_press action_release"
 
@@ -42,8 +42,8 @@ static Token read_node_path(Reader *reader, Token last)
     for (;;) {
         Token next = token_peek(&reader->tokenizer);
         bool is_part = next.kind == TOKEN_NAME || next.kind == TOKEN_STRING;
-        if (next.starts_line ||
-            (last.kind == TOKEN_SYMBOL ? !is_part && !token_is(&next, "/ %") : !token_is(&next, "/")))
+        if (next.starts_line || (last.kind == TOKEN_SYMBOL ? !is_part && !token_is(&next, "/ %")
+                                                           : !token_is(&next, "/")))
             break;
         last = token_next(&reader->tokenizer);
         buffer_add(&path, last.kind == TOKEN_STRING ? last.content : last.text);
@@ -74,11 +74,13 @@ static void read_name(Reader *reader, const Token *token)
     Lint *lint = reader->lint;
     LintScript *script = reader->script;
     bool is_member = token_is(&reader->before[0], ".");
-    bool takes_axes = is_member && token_is(&reader->before[1], "Input") && token_is(token, "get_axis get_vector");
+    bool takes_axes = is_member && token_is(&reader->before[1], "Input") &&
+                      token_is(token, "get_axis get_vector");
     if (takes_axes || (is_member && token_is(token, ACTION_METHODS))) {
         StringList names = string_arguments(reader, takes_axes ? 4 : 1);
         VEC_EACH (name, &names)
-            VEC_PUSH(lint->arena, &script->actions, (ActionUse){*name, script->lines_before + token->line});
+            VEC_PUSH(lint->arena, &script->actions,
+                     (ActionUse){*name, script->lines_before + token->line});
     } else if (token_is(token, "get_node") && !is_member) {
         StringList paths = string_arguments(reader, 1);
         add_node_use(reader, paths.count ? paths.items[0] : "", token->line);
@@ -145,7 +147,8 @@ static void read_script(Lint *lint, LintScript *script, Span source)
     const char *path = base_path(lint, script->file, &header);
     const LintScript *base = path ? lint_script(lint, path) : NULL;
     /* A base that is still being read is opaque, so a ring of them ends here. */
-    script->is_opaque = header.extends_inner_class || (base ? base->is_opaque : header.base_path != NULL);
+    script->is_opaque =
+        header.extends_inner_class || (base ? base->is_opaque : header.base_path != NULL);
     script->base = script->is_opaque ? NULL : base;
 }
 
@@ -208,9 +211,9 @@ void lint_actions(Lint *lint)
     VEC_EACH (script, &lint->script_list) {
         VEC_EACH (use, &(*script)->actions) {
             if (!map_get(&lint->actions, use->name))
-                *lint_doubt(lint, MEMBER_KIND_ACTION, "", NULL, use->name) =
-                    lint_finding(lint, LINT_RULE_UNKNOWN_ACTION, (Place){(*script)->file, use->line},
-                                 "the input map has no action '%s'", use->name);
+                *lint_doubt(lint, MEMBER_KIND_ACTION, "", NULL, use->name) = lint_finding(
+                    lint, LINT_RULE_UNKNOWN_ACTION, (Place){(*script)->file, use->line},
+                    "the input map has no action '%s'", use->name);
         }
     }
 }

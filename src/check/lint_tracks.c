@@ -15,7 +15,8 @@ static Stored follow(Lint *lint, const ResourceFile *file, Span mention)
         return (Stored){file, referent};
     const char *path = resource_file_external_path(file, referent);
     ResourceFile *other = map_get(&lint->animation_files, path);
-    if (!other && path_has_extension(path, "tres") && text_starts_with(path, "res://") && !path_climbs(path)) {
+    if (!other && path_has_extension(path, "tres") && text_starts_with(path, "res://") &&
+        !path_climbs(path)) {
         other = resource_file_open(lint->call, path);
         call_recover(lint->call);
         map_put(lint->arena, &lint->animation_files, path, other);
@@ -38,14 +39,16 @@ static void add_mentioned(Lint *lint, const ResourceFile *file, Span value, Stor
     }
 }
 
-static void check_track(Lint *lint, SceneNode *root, Stored animation, const Entry *entry, bool sets_property)
+static void check_track(Lint *lint, SceneNode *root, Stored animation, const Entry *entry,
+                        bool sets_property)
 {
     const char *path = literal_string(lint->arena, entry->value);
     if (!path)
         return;
     const char *file = animation.file->source.path;
     Place place = {file, lint_line(lint, animation.file->document, entry->head), path};
-    Suspicion *suspicion = lint_suspicion(lint, text_format(lint->arena, "%s:%zu", file, place.line));
+    Suspicion *suspicion =
+        lint_suspicion(lint, text_format(lint->arena, "%s:%zu", file, place.line));
     if (suspicion->cleared)
         return;
     SceneNode *node;
@@ -54,8 +57,10 @@ static void check_track(Lint *lint, SceneNode *root, Stored animation, const Ent
     const char *scene = root->scene->file->source.path;
     if (search == NODE_MISSING) {
         lint_raise(lint, suspicion,
-                   lint_finding(lint, LINT_RULE_DEAD_TRACK, place, "the track '%s' leads to no node in %s; %s", path, scene,
-                                lint_suggest_child(lint, node, missing, "correct its path, or remove it")));
+                   lint_finding(
+                       lint, LINT_RULE_DEAD_TRACK, place,
+                       "the track '%s' leads to no node in %s; %s", path, scene,
+                       lint_suggest_child(lint, node, missing, "correct its path, or remove it")));
         return;
     }
     suspicion->cleared = true;
@@ -64,9 +69,10 @@ static void check_track(Lint *lint, SceneNode *root, Stored animation, const Ent
     if (search != NODE_FOUND || !sets_property || !colon || !text_equal(file, scene))
         return;
     Span property = {colon + 1, strcspn(colon + 1, ":")};
-    Finding *finding = lint_is_plain_property(property)
-                           ? lint_doubt_member(lint, MEMBER_KIND_PROPERTY, node, span_copy(lint->arena, property))
-                           : NULL;
+    Finding *finding =
+        lint_is_plain_property(property)
+            ? lint_doubt_member(lint, MEMBER_KIND_PROPERTY, node, span_copy(lint->arena, property))
+            : NULL;
     if (finding)
         *finding = lint_finding(lint, LINT_RULE_DEAD_TRACK, place,
                                 "the track '%s' sets a property that its node does not have", path);
@@ -83,7 +89,8 @@ static void check_animation(Lint *lint, SceneNode *root, Stored animation)
         span_take_until(&field, '/');
         if (span_is(field, "type")) {
             enabled = true;
-            sets_property = span_is(entry->value, "\"value\"") || span_is(entry->value, "\"bezier\"");
+            sets_property =
+                span_is(entry->value, "\"value\"") || span_is(entry->value, "\"bezier\"");
         } else if (span_is(field, "enabled")) {
             enabled = !span_is(entry->value, "false");
         } else if (span_is(field, "path") && enabled) {
@@ -95,7 +102,8 @@ static void check_animation(Lint *lint, SceneNode *root, Stored animation)
 void lint_tracks(Lint *lint, SceneNode *player)
 {
     const SceneNode *holder = scene_property_holder(player, "root_node");
-    const char *root_path = holder ? section_property_string(lint->arena, holder->section, "root_node") : "..";
+    const char *root_path =
+        holder ? section_property_string(lint->arena, holder->section, "root_node") : "..";
     SceneNode *root = root_path && *root_path != '/' ? scene_resolve(player, root_path) : NULL;
     if (!root)
         return;
@@ -108,7 +116,8 @@ void lint_tracks(Lint *lint, SceneNode *player)
         }
     }
     VEC_EACH (library, &libraries)
-        add_mentioned(lint, library->file, section_property(library->section, "_data"), &animations);
+        add_mentioned(lint, library->file, section_property(library->section, "_data"),
+                      &animations);
     VEC_EACH (animation, &animations)
         check_animation(lint, root, *animation);
 }

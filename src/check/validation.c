@@ -22,7 +22,8 @@ static bool is_from_compiler(const Diagnostic *diagnostic)
     if (diagnostic->severity == SEVERITY_ERROR)
         return text_starts_with(diagnostic->message, "Parse Error") ||
                text_starts_with(diagnostic->message, "Compile Error");
-    return !diagnostic->backtrace.count || !strstr(diagnostic->backtrace.items[0], diagnostic->file);
+    return !diagnostic->backtrace.count ||
+           !strstr(diagnostic->backtrace.items[0], diagnostic->file);
 }
 
 static void keep(CodeGraph *graph, CodeFile *file, Diagnostic diagnostic)
@@ -130,7 +131,8 @@ static bool judge_all(Call *call, CodeGraph *graph, const CodeFiles *files, Vali
             return true;
         }
         if (++validation->compiled % 100 == 0)
-            call_progress(call, text_format(call->arena, "compiled %zu files", validation->compiled));
+            call_progress(call,
+                          text_format(call->arena, "compiled %zu files", validation->compiled));
     }
     return true;
 }

@@ -4,14 +4,14 @@ static const struct {
     const char *tag;
     const char *text;
 } plain_tags[] = {
-    {"br", "\n"}, {"lb", "["},   {"rb", "]"},    {"b", ""},          {"i", ""},
-    {"u", ""},    {"s", ""},     {"kbd", ""},    {"center", ""},     {"url", ""},
-    {"font", ""}, {"color", ""}, {"img", ""},    {"codeblocks", ""},
+    {"br", "\n"}, {"lb", "["},   {"rb", "]"}, {"b", ""},          {"i", ""},
+    {"u", ""},    {"s", ""},     {"kbd", ""}, {"center", ""},     {"url", ""},
+    {"font", ""}, {"color", ""}, {"img", ""}, {"codeblocks", ""},
 };
 
-static const char *const link_tags[] = {"method",     "member",   "signal",      "constant",
-                                        "enum",       "param",    "annotation",  "theme_item",
-                                        "operator",   "constructor"};
+static const char *const link_tags[] = {"method",   "member",     "signal",     "constant",
+                                        "enum",     "param",      "annotation", "theme_item",
+                                        "operator", "constructor"};
 
 /* What comes before the closing tag, which is taken too. */
 static Span take_verbatim(Arena *arena, Span *rest, Span name)
@@ -48,7 +48,8 @@ static bool add_tag(Buffer *out, Span tag, Span *rest)
     for (size_t i = 0; i < COUNT_OF(link_tags) && name.length < tag.length; i++) {
         if (span_is(name, link_tags[i])) {
             Span target = span_from(tag, name.length + 1);
-            buffer_format(out, "`%.*s%s`", SPAN_FORMAT(target), span_is(name, "method") ? "()" : "");
+            buffer_format(out, "`%.*s%s`", SPAN_FORMAT(target),
+                          span_is(name, "method") ? "()" : "");
             return true;
         }
     }

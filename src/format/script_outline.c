@@ -22,7 +22,10 @@ static Comments read_comments(Arena *arena, const Token *token, bool is_first)
             if (on_previous_line)
                 comments.trailing = span_copy(arena, text);
             else
-                buffer_format(&block, "%s%.*s", !block.length ? "" : text.length ? " " : "\n",
+                buffer_format(&block, "%s%.*s",
+                              !block.length ? ""
+                              : text.length ? " "
+                                            : "\n",
                               SPAN_FORMAT(text));
         } else if (block.length && !is_last) {
             if (!*comments.detached)

@@ -112,8 +112,7 @@ bool token_is(const Token *token, const char *texts)
     if (!token->text.length)
         return false;
     for (const char *at = texts; (at = strchr(at, token->text.data[0])) && *at; at++) {
-        if ((at == texts || at[-1] == ' ') &&
-            span_equal((Span){at, strcspn(at, " ")}, token->text))
+        if ((at == texts || at[-1] == ' ') && span_equal((Span){at, strcspn(at, " ")}, token->text))
             return true;
     }
     return false;

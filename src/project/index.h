@@ -10,7 +10,8 @@ enum {
     INDEX_MAX_DEPTH = 64,
 };
 
-#define BINARY_RESOURCE_EXTENSIONS "scn res material mesh multimesh meshlib shape anim theme lmbake occ"
+#define BINARY_RESOURCE_EXTENSIONS \
+    "scn res material mesh multimesh meshlib shape anim theme lmbake occ"
 
 typedef struct {
     const char *path; /* in res:// form, but not followed through its UID */

@@ -91,7 +91,7 @@ static IndexedFile *update_file(Index *index, IndexedFile *file, IndexedFile see
     file->path = text_copy(&file->arena, seen.path);
     arena_free(&former.arena);
     index_record(index, file->path,
-           rewritten && former.has_uid && index_read_uid(index, file) == former.uid);
+                 rewritten && former.has_uid && index_read_uid(index, file) == former.uid);
     file->version = index->version;
     return file;
 }

@@ -81,8 +81,9 @@ static bool resolve(Call *call, const char *given, PathKind kind, const char *ex
     if (found != FILE_MISSING)
         return call_fail(call, ERR_INVALID_PATH, "%s is not a %s; give one", *path,
                          kind == PATH_KIND_FOLDER ? "folder" : "file");
-    return kind == PATH_KIND_OUTPUT || kind == PATH_KIND_PLACE || call_fail(call, ERR_FILE_NOT_FOUND, "%s does not exist; %s",
-                                                 *path, suggest_file(call, *path, extensions));
+    return kind == PATH_KIND_OUTPUT || kind == PATH_KIND_PLACE ||
+           call_fail(call, ERR_FILE_NOT_FOUND, "%s does not exist; %s", *path,
+                     suggest_file(call, *path, extensions));
 }
 
 static const char *locate_destination(Call *call, const char *given)

@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     char kind;
     Span fields[3];
-} Step;
+} JournalStep;
 
 static void add_step(Buffer *journal, StepKind kind, const char *path, const char *other, Span rest)
 {
@@ -32,7 +32,7 @@ static void add_step(Buffer *journal, StepKind kind, const char *path, const cha
     }
 }
 
-static bool take_step(Span *journal, Step *step)
+static bool take_step(Span *journal, JournalStep *step)
 {
     if (!journal->length)
         return false;
@@ -63,8 +63,9 @@ static bool rename_entry(Call *call, const char *from, const char *to)
     const char *target = project_file(call, to);
     int error = folder_make(path_parent(call->arena, target));
     error = error ? error : file_rename(project_file(call, from), target);
-    return !error || call_fail(call, ERR_IO_ERROR, "cannot move %s to %s: %s; fix that and call again",
-                               from, to, uv_strerror(error));
+    return !error ||
+           call_fail(call, ERR_IO_ERROR, "cannot move %s to %s: %s; fix that and call again", from,
+                     to, uv_strerror(error));
 }
 
 /* A journal is a file like any other, so its paths are confined too. NULL for one that is not. */
@@ -74,7 +75,7 @@ static const char *confined(Call *call, Span path)
 }
 
 /* Does nothing about a step that was not taken, or a file that has been edited since. */
-static bool undo_step(Call *call, const Step *step)
+static bool undo_step(Call *call, const JournalStep *step)
 {
     const char *path = confined(call, step->fields[0]);
     if (!path)
@@ -99,8 +100,8 @@ static bool undo(Call *call, const char *journal_path, Span journal)
 {
     /* Neither a deadline nor a cancellation may stop this. */
     Call patient = {.arena = call->arena, .project = call->project, .deadline_ms = UINT64_MAX};
-    VEC(Step) steps = {0};
-    for (Step step; take_step(&journal, &step);)
+    VEC(JournalStep) steps = {0};
+    for (JournalStep step; take_step(&journal, &step);)
         VEC_PUSH(call->arena, &steps, step);
     while (steps.count) {
         if (!undo_step(&patient, &steps.items[--steps.count]))

@@ -34,8 +34,9 @@ static const char *to_resource_path(const Scan *scan, Span written, Spelling spe
     if (spelling == SPELLED_AS_URI)
         path = text_replace(scratch, path, "%20", " ");
     bool from_root = spelling == SPELLED_WHOLE || spelling == SPELLED_FROM_ROOT;
-    const char *whole = path_rebase(scratch, from_root ? PROJECT_SETTINGS : scan->holder,
-                                    spelling == SPELLED_WHOLE ? path + strspn(path + 6, "/") + 6 : path);
+    const char *whole =
+        path_rebase(scratch, from_root ? PROJECT_SETTINGS : scan->holder,
+                    spelling == SPELLED_WHOLE ? path + strspn(path + 6, "/") + 6 : path);
     bool lost_slash = text_ends_with(path, "/") && !text_ends_with(whole, "/");
     return text_format(scan->arena, "%s%s", whole, lost_slash ? "/" : "");
 }
@@ -56,7 +57,9 @@ static Usage *add(const Scan *scan, const Token *string, Span written, Reference
         .offset = start,
         .length = end - start,
         .spelling = spelling,
-        .apostrophe = !in_apostrophes ? "'" : scan->offsets ? "\\\\'" : "\\'",
+        .apostrophe = !in_apostrophes ? "'"
+                      : scan->offsets ? "\\\\'"
+                                      : "\\'",
     };
     if (span_starts_with(written, "uid://"))
         usage->reference.uid = span_copy(scan->arena, written);
@@ -109,8 +112,8 @@ static void scan_string(const Scan *scan, Token string, ReferenceKind kind, Spel
         Span written = path_at(from, in_prose);
         if (span_is(written, "uid://"))
             continue;
-        Usage *usage = add(scan, &string, written, in_prose ? REFERENCE_KIND_PATH : kind,
-                           SPELLED_WHOLE);
+        Usage *usage =
+            add(scan, &string, written, in_prose ? REFERENCE_KIND_PATH : kind, SPELLED_WHOLE);
         if (usage->reference.path && !usage_is_dependency(usage) && !in_prose &&
             (continued || is_unfinished(usage->reference.path)))
             usage->kind = REFERENCE_KIND_COMPUTED;

@@ -10,9 +10,9 @@ typedef enum {
     PATH_KIND_DIRECTORY, /* anywhere on disk */
     PATH_KIND_FILE,
     PATH_KIND_FOLDER,
-    PATH_KIND_OUTPUT, /* a file in the project that need not exist */
-    PATH_KIND_ENTRY, /* a file or a folder */
-    PATH_KIND_PLACE, /* the same, but it need not exist */
+    PATH_KIND_OUTPUT,      /* a file in the project that need not exist */
+    PATH_KIND_ENTRY,       /* a file or a folder */
+    PATH_KIND_PLACE,       /* the same, but it need not exist */
     PATH_KIND_DESTINATION, /* a file to be made, anywhere on disk */
 } PathKind;
 

@@ -21,7 +21,8 @@ static void limit_time(Call *call, int64_t timeout_ms)
 
 static const char *plain_glob(Arena *arena, const char *pattern)
 {
-    return path_simplify(arena, pattern + (text_starts_with(pattern, "res://") ? strlen("res://") : 0));
+    return path_simplify(arena,
+                         pattern + (text_starts_with(pattern, "res://") ? strlen("res://") : 0));
 }
 
 static bool matches_glob(const char *path, const void *glob)
@@ -31,7 +32,8 @@ static bool matches_glob(const char *path, const void *glob)
 
 static FileVerdict describe_verdict(Arena *arena, const Verdict *verdict)
 {
-    FileVerdict file = {.path = verdict->path, .valid = !verdict->counts.errors, .report.counts = verdict->counts};
+    FileVerdict file = {
+        .path = verdict->path, .valid = !verdict->counts.errors, .report.counts = verdict->counts};
     size_t bytes = 0;
     VEC_EACH (diagnostic, &verdict->diagnostics) {
         bytes += json_size(diagnostic_encode(arena, diagnostic));
@@ -43,7 +45,8 @@ static FileVerdict describe_verdict(Arena *arena, const Verdict *verdict)
     return file;
 }
 
-static void list_verdicts(Arena *arena, const Validation *validation, Page page, ValidateProjectResult *result)
+static void list_verdicts(Arena *arena, const Validation *validation, Page page,
+                          ValidateProjectResult *result)
 {
     VEC_EACH (verdict, &validation->verdicts) {
         if (!page_reaches(&page))
@@ -60,12 +63,14 @@ static void list_verdicts(Arena *arena, const Validation *validation, Page page,
     result->next_offset = page_next_offset(&page);
 }
 
-bool tool_validate_project(Call *call, const ValidateProjectArgs *args, ValidateProjectResult *result)
+bool tool_validate_project(Call *call, const ValidateProjectArgs *args,
+                           ValidateProjectResult *result)
 {
     limit_time(call, args->timeout_ms);
     Selection selection = {.paths = args->scripts};
     if (args->pattern)
-        selection = (Selection){.wants = matches_glob, .context = plain_glob(call->arena, args->pattern)};
+        selection =
+            (Selection){.wants = matches_glob, .context = plain_glob(call->arena, args->pattern)};
     Validation validation;
     if (!validation_run(call, &selection, &validation))
         return false;
@@ -97,11 +102,14 @@ bool tool_lint_project(Call *call, const LintProjectArgs *args, LintProjectResul
     const char *glob = args->pattern ? plain_glob(call->arena, args->pattern) : NULL;
     Page page = page_start(args->offset, INT64_MAX);
     VEC_EACH (finding, findings) {
-        bool chosen = glob ? matches_glob(finding->file, glob) : !text_starts_with(finding->file, "res://addons/");
+        bool chosen = glob ? matches_glob(finding->file, glob)
+                           : !text_starts_with(finding->file, "res://addons/");
         if (!chosen || !(rules & LINT_BIT(finding->rule)))
             continue;
-        ++*(finding->severity == SEVERITY_ERROR ? &result->counts.errors : &result->counts.warnings);
-        if (page_reaches(&page) && page_takes(&page, json_size(finding_encode(call->arena, finding))))
+        ++*(finding->severity == SEVERITY_ERROR ? &result->counts.errors
+                                                : &result->counts.warnings);
+        if (page_reaches(&page) &&
+            page_takes(&page, json_size(finding_encode(call->arena, finding))))
             VEC_PUSH(call->arena, &result->findings, *finding);
     }
     result->truncated = result->has_next_offset = page.truncated;

@@ -97,7 +97,9 @@ bool tool_get_class_info(Call *call, const GetClassInfoArgs *args, GetClassInfoR
                                    .section = args->section};
     /* Nobody should have to know which of the two has a global function. */
     if (args->member && args->class_name[0] == '@' &&
-        !class_pages_read(call, &godot, text_equal(args->class_name, "@GDScript") ? "@GlobalScope" : "@GDScript", &chain))
+        !class_pages_read(call, &godot,
+                          text_equal(args->class_name, "@GDScript") ? "@GlobalScope" : "@GDScript",
+                          &chain))
         return false;
 
     Listing listing = {arena, args, args->filter ? text_lower(arena, args->filter) : NULL,
@@ -111,7 +113,8 @@ bool tool_get_class_info(Call *call, const GetClassInfoArgs *args, GetClassInfoR
         list_level(&listing, &chain.items[i], i > 0);
     if (args->member && !listing.page.seen)
         return call_fail(call, ERR_MEMBER_NOT_FOUND, "%s has no member '%s'; %s", args->class_name,
-                         args->member, suggest(arena, args->member, &listing.names, "list them by section"));
+                         args->member,
+                         suggest(arena, args->member, &listing.names, "list them by section"));
     result->truncated = result->has_next_offset = listing.page.truncated;
     result->next_offset = page_next_offset(&listing.page);
     return true;
