@@ -71,7 +71,8 @@ static bool generate_help(Call *call, const Godot *godot, const char *scratch, c
         return false;
     *help = find_help(call->arena, scratch, HELP_SEARCH_DEPTH);
     /* A self-contained Godot, such as Steam's, keeps its cache beside itself. */
-    const char *beside = path_join(call->arena, path_parent(call->arena, godot->path), "editor_data/cache");
+    const char *beside =
+        path_join(call->arena, path_parent(call->arena, godot->path), "editor_data/cache");
     *help = *help ? *help : find_help(call->arena, beside, 1);
     return true;
 }
@@ -84,8 +85,8 @@ static bool write_pages(Call *call, const char *help, const char *folder)
     folder_make(partial);
     Channel *worker = worker_without_project(call);
     WriteClassPagesReply reply;
-    bool written =
-        worker && ask_write_class_pages(call, worker, &(WriteClassPagesRequest){help, partial}, &reply);
+    bool written = worker && ask_write_class_pages(
+                                 call, worker, &(WriteClassPagesRequest){help, partial}, &reply);
     if (written && reply.count)
         file_rename(partial, folder);
     folder_remove_tree(partial);
@@ -109,7 +110,8 @@ static const char *pages_folder(Call *call, const Godot *godot)
 {
     uv_once(&once, initialise);
     LOCK_SCOPE(&mutex);
-    if (known_folder && known_stamp == godot->stamp && (!*known_folder || entry_exists(known_folder)))
+    if (known_folder && known_stamp == godot->stamp &&
+        (!*known_folder || entry_exists(known_folder)))
         return known_folder;
     const char *folder = cache_folder(call->arena, godot);
     if (!folder || !entry_exists(folder))
@@ -131,19 +133,22 @@ static bool read_page(Call *call, const char *folder, const char *name, ClassPag
 
 static ClassMember member_of(const Declaration *declaration)
 {
-    static const ClassSection sections[] = {
-        [DECLARATION_VARIABLE] = CLASS_SECTION_PROPERTIES, [DECLARATION_FUNCTION] = CLASS_SECTION_METHODS,
-        [DECLARATION_SIGNAL] = CLASS_SECTION_SIGNALS,      [DECLARATION_ENUM] = CLASS_SECTION_ENUMS,
-        [DECLARATION_CONSTANT] = CLASS_SECTION_CONSTANTS};
-    return (ClassMember){sections[declaration->kind],
-                         {.class_property.name = declaration->name,
-                          .signature = declaration->signature,
-                          .description = *declaration->documentation ? declaration->documentation : NULL,
-                          .has_line = true,
-                          .line = (int64_t)declaration->line}};
+    static const ClassSection sections[] = {[DECLARATION_VARIABLE] = CLASS_SECTION_PROPERTIES,
+                                            [DECLARATION_FUNCTION] = CLASS_SECTION_METHODS,
+                                            [DECLARATION_SIGNAL] = CLASS_SECTION_SIGNALS,
+                                            [DECLARATION_ENUM] = CLASS_SECTION_ENUMS,
+                                            [DECLARATION_CONSTANT] = CLASS_SECTION_CONSTANTS};
+    return (ClassMember){
+        sections[declaration->kind],
+        {.class_property.name = declaration->name,
+         .signature = declaration->signature,
+         .description = *declaration->documentation ? declaration->documentation : NULL,
+         .has_line = true,
+         .line = (int64_t)declaration->line}};
 }
 
-static ClassLevel script_level(Call *call, const char *path, const ScriptHeader *header, Span source)
+static ClassLevel script_level(Call *call, const char *path, const ScriptHeader *header,
+                               Span source)
 {
     Arena *arena = call->arena;
     ScriptOutline outline = script_outline_read(arena, source);
@@ -207,7 +212,8 @@ static bool ask_engine(Call *call, const char *folder, const char *name, StringL
 {
     bool in_project = call->project && !call->read_only && has_extensions(call);
     if (in_project || !*folder) {
-        Channel *worker = in_project ? worker_for_project(call, PREPARE_CACHES) : worker_without_project(call);
+        Channel *worker =
+            in_project ? worker_for_project(call, PREPARE_CACHES) : worker_without_project(call);
         return worker && ask_describe_class(call, worker, &(DescribeClassRequest){name}, page);
     }
     StringList names;
@@ -226,10 +232,13 @@ bool class_pages_read(Call *call, const Godot *godot, const char *name, ClassCha
     StringList known = {0};
     if (!folder || (call->project && !read_scripts(call, &name, chain, &known)))
         return false;
-    for (ClassLevel level = {0}; *name && chain->count < 2 * (size_t)LONGEST_CHAIN; name = level.page.parent) {
+    for (ClassLevel level = {0}; *name && chain->count < 2 * (size_t)LONGEST_CHAIN;
+         name = level.page.parent) {
         level = (ClassLevel){0};
-        if (!read_page(call, folder, name, &level.page) && !ask_engine(call, folder, name, &known, &level.page))
-            return chain->count && call_fail_within(call, "a base of %s", chain->items[0].page.name);
+        if (!read_page(call, folder, name, &level.page) &&
+            !ask_engine(call, folder, name, &known, &level.page))
+            return chain->count &&
+                   call_fail_within(call, "a base of %s", chain->items[0].page.name);
         VEC_PUSH(call->arena, chain, level);
     }
     return true;

@@ -47,22 +47,26 @@ static bool check_paths(const Move *move)
     if (string_list_has(&unmovable, from) || strstr(from, "/."))
         return call_fail(call, ERR_NOT_ALLOWED, "Godot looks for %s where it is; leave it", from);
     if (is_file && path_has_extension(from, "import uid"))
-        return call_fail(call, ERR_NOT_ALLOWED, "%s is a sidecar; move its file, and it follows", from);
+        return call_fail(call, ERR_NOT_ALLOWED, "%s is a sidecar; move its file, and it follows",
+                         from);
     if (entry_exists(project_file(call, to)))
         return call_fail(call, ERR_FILE_EXISTS,
                          "%s exists already; give the whole new path, where nothing is yet", to);
     if (moved(move, to) != to)
-        return call_fail(call, ERR_NOT_ALLOWED, "%s cannot go inside itself; choose another path", from);
+        return call_fail(call, ERR_NOT_ALLOWED, "%s cannot go inside itself; choose another path",
+                         from);
     const char *extension = strrchr(path_name(from), '.');
-    if (is_file && extension && !text_ends_with(text_lower(call->arena, to), text_lower(call->arena, extension)))
-        return call_fail(call, ERR_NOT_ALLOWED, "Godot knows a file's kind by its name; end %s in %s",
-                         to, extension);
+    if (is_file && extension &&
+        !text_ends_with(text_lower(call->arena, to), text_lower(call->arena, extension)))
+        return call_fail(call, ERR_NOT_ALLOWED,
+                         "Godot knows a file's kind by its name; end %s in %s", to, extension);
     bool has_control = false;
     for (const char *c = to; *c; c++)
         has_control |= (unsigned char)*c < ' ';
     if (has_control || strpbrk(to + strlen("res://"), ":*?\"|%<>\\"))
         return call_fail(call, ERR_INVALID_PATH,
-                         "Godot allows none of : * ? \" | %% < > in a name; choose another than %s", to);
+                         "Godot allows none of : * ? \" | %% < > in a name; choose another than %s",
+                         to);
     bool hidden = strstr(to, "/.");
     for (const char *folder = path_parent(call->arena, to); !text_equal(folder, "res://");
          folder = path_parent(call->arena, folder)) {
@@ -114,7 +118,8 @@ static void add_products(Move *move, Index *index, IndexedFile *sidecar)
             continue;
         size_t i = path_has_extension(path, "translation");
         if (text_starts_with(path, before[i]))
-            add_companion(move, path, text_format(arena, "%s%s", prefixes[i], path + strlen(before[i])));
+            add_companion(move, path,
+                          text_format(arena, "%s%s", prefixes[i], path + strlen(before[i])));
     }
 }
 
@@ -128,7 +133,8 @@ static bool plan_renames(Move *move)
                       text_format(call->arena, "%s%s", move->to, sidecars[i]));
     INDEX_SCOPE(index, call);
     VEC_EACH (file, index_files(index)) {
-        if (path_has_extension((*file)->path, "import") && moved(move, (*file)->path) != (*file)->path)
+        if (path_has_extension((*file)->path, "import") &&
+            moved(move, (*file)->path) != (*file)->path)
             add_products(move, index, *file);
     }
     VEC_EACH (file, index_files(index))
@@ -194,7 +200,8 @@ static bool keep_bus_layout(const Move *move, Span *text)
     if (settings_get(&settings, "audio", "buses/default_bus_layout").data)
         return true;
     if (!settings_set(call, &settings, "audio", "buses/default_bus_layout",
-                      literal_quote(call->arena, move->to), &(Write){.dry_run = true}, &(SettingSet){0}))
+                      literal_quote(call->arena, move->to), &(Write){.dry_run = true},
+                      &(SettingSet){0}))
         return false;
     *text = document_render(settings.document);
     return true;
@@ -235,17 +242,20 @@ static bool plan_file(Move *move, Index *index, IndexedFile *file)
     Arena *arena = move->call->arena;
     const Usages *usages = index_usages(index, file);
     if (usages->unreadable)
-        VEC_PUSH(arena, &move->result->warnings,
-                 text_format(arena, "%s could not be read, so no path in it was rewritten", file->path));
+        VEC_PUSH(
+            arena, &move->result->warnings,
+            text_format(arena, "%s could not be read, so no path in it was rewritten", file->path));
     bool changes = takes_bus_layout(move, file->path);
     VEC_EACH (usage, &usages->paths) {
         bool must_change = respell(move, index, file->path, usage);
         changes |= must_change;
         /* A link may lead out of the project, where nothing is written. */
-        if (must_change ? file->linked
-                        : usage_may_reach(usage, move->from) && !path_has_extension(file->path, "import"))
-            VEC_PUSH(arena, &move->result->not_rewritten,
-                     usage_describe(arena, moved(move, file->path), usage, usage_target(index, usage)));
+        if (must_change
+                ? file->linked
+                : usage_may_reach(usage, move->from) && !path_has_extension(file->path, "import"))
+            VEC_PUSH(
+                arena, &move->result->not_rewritten,
+                usage_describe(arena, moved(move, file->path), usage, usage_target(index, usage)));
     }
     if (!changes || file->linked)
         return true;
@@ -296,7 +306,8 @@ static bool check_hash(Call *call, const MoveFileArgs *args, MoveFileResult *res
 {
     if (file_status(project_file(call, args->from)).kind == FILE_FOLDER)
         return !args->write.expected_hash ||
-               call_fail(call, ERR_INVALID_ARGUMENT, "a folder has no hash; leave out expectedHash");
+               call_fail(call, ERR_INVALID_ARGUMENT,
+                         "a folder has no hash; leave out expectedHash");
     Source source;
     if (!source_read(call, args->from, &source))
         return false;
@@ -310,20 +321,28 @@ static void update_caches(Call *call, MoveFileResult *result)
     project_refresh(call);
     if (!binaries_survey(call) || !prepare_project(call, NULL, PREPARE_CACHES))
         VEC_PUSH(call->arena, &result->warnings,
-                 text_format(call->arena, "the move is done, but Godot's caches are out of date: %s",
+                 text_format(call->arena,
+                             "the move is done, but Godot's caches are out of date: %s",
                              call_recover(call)));
 }
 
 bool move_run(Call *call, const MoveFileArgs *args, MoveFileResult *result)
 {
-    *result = (MoveFileResult){.from = args->from, .to = args->to, .saved = !args->write.dry_run, .diff = ""};
+    *result = (MoveFileResult){
+        .from = args->from, .to = args->to, .saved = !args->write.dry_run, .diff = ""};
     if (!check_hash(call, args, result))
         return false;
     if (text_equal(args->from, args->to))
         return true;
-    Move move = {call, args->from, args->to, prepare_data_folder(call), .diff = {call->arena}, .result = result};
+    Move move = {call,
+                 args->from,
+                 args->to,
+                 prepare_data_folder(call),
+                 .diff = {call->arena},
+                 .result = result};
     if (!move.data_folder || !check_paths(&move) || !project_is_fully_indexed(call) ||
-        !binaries_survey(call) || !plan_renames(&move) || !plan_rewrites(&move) || !plan_binaries(&move))
+        !binaries_survey(call) || !plan_renames(&move) || !plan_rewrites(&move) ||
+        !plan_binaries(&move))
         return false;
     result->changed = true;
     result->diff = buffer_text(&move.diff);
