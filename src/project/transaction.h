@@ -20,7 +20,7 @@ typedef struct {
     VEC(Rename) renames;
 } Transaction;
 
-/* The call must hold the project's lock. */
+/* The call must hold the project's lock. An open editor is the caller's to ask and to tell. */
 bool transaction_commit(Call *call, const Transaction *transaction, const char *data_folder);
 /* Undoes one whose server died. */
 bool transaction_recover(Call *call);
