@@ -232,14 +232,14 @@ bool class_pages_read(Call *call, const Godot *godot, const char *name, ClassCha
     StringList known = {0};
     if (!folder || (call->project && !read_scripts(call, &name, chain, &known)))
         return false;
-    for (ClassLevel level = {0}; *name && chain->count < 2 * (size_t)LONGEST_CHAIN;
-         name = level.page.parent) {
-        level = (ClassLevel){0};
+    while (*name && chain->count < 2 * (size_t)LONGEST_CHAIN) {
+        ClassLevel level = {0};
         if (!read_page(call, folder, name, &level.page) &&
             !ask_engine(call, folder, name, &known, &level.page))
             return chain->count &&
                    call_fail_within(call, "a base of %s", chain->items[0].page.name);
         VEC_PUSH(call->arena, chain, level);
+        name = level.page.parent;
     }
     return true;
 }

@@ -209,12 +209,13 @@ CodeGraph *code_graph_get(Call *call, uint64_t engine_stamp, const StringList *e
     Settings settings;
     if (!settings_read(call, &settings) || !binaries_survey(call))
         return NULL;
-    CLEANUP(arena_free) Arena old_arena = memo->arena;
+    Arena old_arena = memo->arena;
     memo->arena = (Arena){0};
     CodeGraph *graph = ARENA_NEW(&memo->arena, CodeGraph);
     *graph = (CodeGraph){.arena = &memo->arena, .engine_stamp = engine_stamp};
     build(call, graph, &settings, extra);
     inherit_verdicts(call->arena, graph, memo->data);
+    arena_free(&old_arena);
     return memo->data = graph;
 }
 

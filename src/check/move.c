@@ -21,8 +21,6 @@ typedef struct {
     /* New paths by old, of what goes along from outside `from`: sidecars and imported files. */
     Map companions;
     Transaction transaction;
-    /* By their old paths. */
-    StringList moved_files;
     StringList binaries;
     Buffer diff;
     MoveFileResult *result;
@@ -139,11 +137,8 @@ static bool plan_renames(Move *move)
             moved(move, (*file)->path) != (*file)->path)
             add_products(move, index, *file);
     }
-    VEC_EACH (file, index_files(index)) {
-        if (moved(move, (*file)->path) != (*file)->path)
-            VEC_PUSH(call->arena, &move->moved_files, text_copy(call->arena, (*file)->path));
-    }
-    move->result->moved_files = (int64_t)move->moved_files.count;
+    VEC_EACH (file, index_files(index))
+        move->result->moved_files += moved(move, (*file)->path) != (*file)->path;
     VEC_EACH (rename, &move->transaction.renames) {
         if (!text_starts_with(rename->to, text_format(call->arena, "%s/", move->data_folder)) &&
             entry_exists(project_file(call, rename->to)))
@@ -320,33 +315,6 @@ static bool check_hash(Call *call, const MoveFileArgs *args, MoveFileResult *res
     return source_expect(call, &source, args->write.expected_hash);
 }
 
-static bool ask_editor(const Move *move)
-{
-    VEC_EACH (path, &move->moved_files) {
-        if (!source_permit(move->call, *path))
-            return false;
-    }
-    VEC_EACH (rewrite, &move->transaction.rewrites) {
-        const char *path = rewrite->source.path;
-        if (moved(move, path) == path && !source_permit(move->call, path))
-            return false;
-    }
-    return true;
-}
-
-/* Only once every file is in place, since a scene that it reloads needs them all. */
-static void tell_editor(const Move *move)
-{
-    Call *call = move->call;
-    StringList paths = string_list_of(move->result->rewritten.items, move->result->rewritten.count);
-    VEC_PUSH(call->arena, &paths, move->from);
-    VEC_EACH (path, &paths) {
-        const char *warning = source_announce(call, *path);
-        if (warning)
-            VEC_PUSH(call->arena, &move->result->warnings, warning);
-    }
-}
-
 /* So that an engine that someone else starts finds the classes and UIDs at their new paths. */
 static void update_caches(Call *call, MoveFileResult *result)
 {
@@ -358,13 +326,35 @@ static void update_caches(Call *call, MoveFileResult *result)
                              call_recover(call)));
 }
 
+static bool carry_out(Move *move, bool dry_run)
+{
+    Call *call = move->call;
+    StringList *warnings = &move->result->warnings;
+    FileChanges changes = {.from = move->from, .to = move->to};
+    VEC_EACH (rewrite, &move->transaction.rewrites)
+        VEC_PUSH(call->arena, &changes.paths, rewrite->source.path);
+    bool permitted = source_permit_all(call, &changes);
+    if (dry_run && !permitted)
+        VEC_PUSH(call->arena, warnings,
+                 text_format(call->arena, "Moving would be refused: %s", call_recover(call)));
+    if (dry_run)
+        return true;
+    if (!permitted || !transaction_commit(call, &move->transaction, move->data_folder))
+        return false;
+    update_caches(call, move->result);
+    const char *warning = source_announce_all(call, &changes);
+    if (warning)
+        VEC_PUSH(call->arena, warnings, warning);
+    return true;
+}
+
 bool move_run(Call *call, const MoveFileArgs *args, MoveFileResult *result)
 {
     *result = (MoveFileResult){
         .from = args->from, .to = args->to, .saved = !args->write.dry_run, .diff = ""};
     if (!check_hash(call, args, result))
         return false;
-    if (text_equal(args->from, args->to))
+    if (strcmp(args->from, args->to) == 0)
         return true;
     Move move = {call,
                  args->from,
@@ -382,15 +372,5 @@ bool move_run(Call *call, const MoveFileArgs *args, MoveFileResult *result)
         if (text_equal(rewrite->source.path, args->from))
             result->new_hash = hash_sha256(call->arena, rewrite->content);
     }
-    if (args->write.dry_run) {
-        if (!ask_editor(&move))
-            VEC_PUSH(call->arena, &result->warnings,
-                     text_format(call->arena, "Moving would be refused: %s", call_recover(call)));
-        return true;
-    }
-    if (!ask_editor(&move) || !transaction_commit(call, &move.transaction, move.data_folder))
-        return false;
-    update_caches(call, result);
-    tell_editor(&move);
-    return true;
+    return carry_out(&move, args->write.dry_run);
 }

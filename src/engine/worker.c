@@ -23,15 +23,15 @@ typedef struct {
     Channel channel;
     /* Guarded by the pool's mutex. The root is "" for the worker without a project. */
     char *root;
-    Role role;
     const Call *user;
     uint64_t last_used_ms;
+    Role role;
 
+    bool retired;
     /* What the engine was started on, and the index's version when it last caught up. */
     uint64_t engine_stamp;
     uint64_t classes_fingerprint;
     uint64_t index_version;
-    bool retired;
 } Worker;
 
 static uv_once_t once = UV_ONCE_INIT;
@@ -118,8 +118,7 @@ static bool is_usable(Worker *worker, const Godot *godot)
 
 static Channel *restart(Call *call, Worker *worker, const Godot *godot)
 {
-    /* A fixed frame rate turns off the engine's sleeping between frames, and so between requests.
-     */
+    /* A fixed frame rate turns off the engine's sleeping between frames, and so requests. */
     static const char *const flags[] = {
         "--headless", "--no-header",          "--xr-mode", "off", "--fixed-fps",
         "1000",       "--disable-render-loop"};

@@ -91,7 +91,7 @@ static bool undo_step(Call *call, const JournalStep *step)
         Source source;
         return source_read(call, path, &source) &&
                (!span_is(step->fields[1], source_hash(call, &source)) ||
-                source_replace_unobserved(call, &source, step->fields[2]));
+                source_replace_permitted(call, &source, step->fields[2]));
     }
     return true;
 }
@@ -115,7 +115,7 @@ static bool undo(Call *call, const char *journal_path, Span journal)
 static bool apply(Call *call, const Transaction *transaction)
 {
     VEC_EACH (rewrite, &transaction->rewrites) {
-        if (!source_replace_unobserved(call, &rewrite->source, rewrite->content))
+        if (!source_replace_permitted(call, &rewrite->source, rewrite->content))
             return false;
     }
     VEC_EACH (rename, &transaction->renames) {
@@ -140,7 +140,7 @@ bool transaction_commit(Call *call, const Transaction *transaction, const char *
                          "the files to rewrite hold over %d MiB; move less at a time",
                          FILE_MAX_BYTES >> 20);
     Source record = {.path = path_join(call->arena, data_folder, JOURNAL_NAME)};
-    if (!source_replace_unobserved(call, &record, buffer_span(&journal)))
+    if (!source_replace_permitted(call, &record, buffer_span(&journal)))
         return false;
     if (apply(call, transaction)) {
         file_remove(project_file(call, record.path));

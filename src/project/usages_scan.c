@@ -179,9 +179,9 @@ static void scan_embedded(const Scan *scan, const Token *string, Syntax syntax)
         offsets[length] = start + i;
         bool escaped = content.data[i] == '\\' && i + 1 < content.length;
         i += escaped;
-        code[length++] = escaped && content.data[i] == 'n'   ? '\n'
-                         : escaped && content.data[i] == 't' ? '\t'
-                                                             : content.data[i];
+        code[length++] = (char)(escaped && content.data[i] == 'n'   ? '\n'
+                                : escaped && content.data[i] == 't' ? '\t'
+                                                                    : content.data[i]);
     }
     offsets[length] = start + content.length;
     Scan inner = *scan;
