@@ -1,5 +1,7 @@
 #include "annotations/addon.h"
 
+#include <stdlib.h>
+
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/json.h"
@@ -98,6 +100,9 @@ static bool check_file(Call *call, const char *name, const char *hash)
 
 static bool check_extras(Call *call, const Json *hashes)
 {
+    /* A file manager leaves the last two in a folder that it has merely shown. */
+    static const char *const harmless[] = {MANIFEST, ".DS_Store", "Thumbs.db"};
+    StringList expected = string_list_of(harmless, COUNT_OF(harmless));
     StringList names = {0};
     const char *folder = project_file(call, ADDON_FOLDER);
     folder_list(call->arena, folder, &names);
@@ -105,10 +110,19 @@ static bool check_extras(Call *call, const Json *hashes)
         bool is_sidecar =
             text_ends_with(*name, ".gd.uid") &&
             file_link_status(path_join(call->arena, folder, *name)).kind == FILE_REGULAR;
-        if (!is_sidecar && !json_get(hashes, *name) && !text_equal(*name, MANIFEST))
+        if (!is_sidecar && !json_get(hashes, *name) && !string_list_has(&expected, *name))
             return fail_foreign(call, *name, "is not in the manifest");
     }
     return true;
+}
+
+static bool is_later(const char *version, const char *other)
+{
+    for (char *rest, *other_rest;; version = rest + 1, other = other_rest + 1) {
+        long number = strtol(version, &rest, 10), other_number = strtol(other, &other_rest, 10);
+        if (number != other_number || *rest != '.' || *other_rest != '.')
+            return number > other_number;
+    }
 }
 
 bool addon_inspect(Call *call, Addon *addon)
@@ -136,6 +150,7 @@ bool addon_inspect(Call *call, Addon *addon)
     }
     AddonFiles files = bundle(call->arena);
     addon->installed = true;
+    addon->newer = is_later(addon->version, addon_bundled_version(call));
     addon->current = text_equal(json_serialise(call->arena, manifest),
                                 json_serialise(call->arena, make_manifest(call, &files)));
     return check_extras(call, hashes);

@@ -11,6 +11,8 @@ typedef struct {
     const char *version;
     /* It is the one in this program, file for file. */
     bool current;
+    /* A later release installed it, perhaps a teammate's. */
+    bool newer;
 } Addon;
 
 const char *addon_bundled_version(Call *call);

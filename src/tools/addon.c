@@ -64,6 +64,11 @@ bool tool_ensure_annotation_addon(Call *call, const EnsureAnnotationAddonArgs *a
     if (!addon_inspect(call, &addon) || !rehearse(call, true, &args->write, result) ||
         !export_filters_add(call, &presets, &filtered) || !presence_list(call, &presences))
         return false;
+    if (addon.newer)
+        return call_fail(call, ERR_NOT_ALLOWED,
+                         "the project has addon %s, which is newer than this program's %s; update "
+                         "godot-mcp, or call remove_annotation_addon first",
+                         addon.version, addon_bundled_version(call));
     if (!source_expect(call, &presets, args->expected_export_hash))
         return call_fail_within(call, "expectedExportHash");
     result->export_source_hash = source_hash(call, &presets);
