@@ -124,6 +124,8 @@ func _add_file(path: String, paths: PackedStringArray) -> void:
 
 ## An empty tab has no icon, and is not among the open scenes.
 func _scene_titles() -> PackedStringArray:
+	# They are brought up to date once a frame, which would miss an edit made in this one.
+	_parts.first("EditorNode").notification(Node.NOTIFICATION_PROCESS)
 	var titles: PackedStringArray = []
 	var tabs: TabBar = _parts.scene_tabs()
 	for index: int in tabs.tab_count if tabs else 0:

@@ -67,21 +67,18 @@ func refresh(args: Dictionary) -> Dictionary:
 		await moves.follow()
 		paths = Array(paths).map(func(path: String) -> String: return moves.renames.get(path, path))
 		moved = moves.renames.values()
-	# The person may have begun an edit since the change was permitted.
-	var spared: PackedStringArray = _unsaved.endangered_by(paths).keys()
-	if spared:
-		paths = Array(paths).filter(
-			func(path: String) -> bool: return _unsaved.endangered_by([path]).is_empty()
-		)
 	var cached: Array = Array(paths).map(ResourceLoader.get_cached_ref)
 	# The change may rest on files that the editor has not seen, such as a new script.
 	await _parts.scan(moves != null)
 	if not moves and Array(paths).any(_is_in_unknown_folder):
 		await _parts.scan(true)
+	# The person may have begun an edit since the change was permitted.
+	var spared: PackedStringArray = _unsaved.endangered_by(paths).keys()
 	if Settings.PATH in paths:
 		_settings.reload(_ADDON_PLUGIN if _unsaved.has_draft() else "")
 	for index: int in paths.size():
-		_reload_file(paths[index], cached[index])
+		if spared.is_empty() or _unsaved.endangered_by([paths[index]]).is_empty():
+			_reload_file(paths[index], cached[index])
 	if moves:
 		moves.tell_docks()
 	var showing: PackedStringArray = _unsaved.scenes_showing(paths + moved).keys()
@@ -112,10 +109,16 @@ func _reload_file(path: String, cached: Resource) -> void:
 		script.source_code = FileAccess.get_file_as_string(path)
 		script.reload(true)
 		_show_text(_parts.script_buffers().get(script), script.source_code)
+	elif cached and path.get_extension() in ["gdshader", "gdshaderinc"]:
+		# The text first, because the shader's editor answers a change by putting its text back.
+		var code: String = FileAccess.get_file_as_string(path)
+		_show_text(_parts.shader_buffer(cached), code)
+		cached.set("code", code)
+	elif cached is PackedScene:
+		# The editor leaves these alone, and would go on instancing the old one.
+		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
 	elif cached:
 		Resources.renew(path)
-	if cached is Shader or cached is ShaderInclude:
-		_show_text(_parts.shader_buffer(cached), cached.get("code"))
 
 
 func _reload_scene(scene: String, spared: PackedStringArray) -> void:

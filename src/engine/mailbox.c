@@ -16,8 +16,7 @@ enum {
     FIELD_SIZE = 8,
     /* A pid means nothing across a sandbox's wall, so a recent sign of life is enough. */
     FRESH_SECONDS = 5,
-    /* A blocked editor gives none. But its pid is not trusted for long: pids are used again. */
-    BLOCKED_SECONDS = 120,
+    ROUNDING_SECONDS = 2,
     LONGEST_PAUSE_MS = 4,
     PROGRESS_MS = 1000,
 };
@@ -38,7 +37,9 @@ bool mailbox_is_open(const Mailbox *mailbox)
         return false;
     int64_t age = seconds_since((int64_t)(read_unsigned(sign.data, FIELD_SIZE) & INT64_MAX));
     int pid = (int)(read_unsigned(sign.data + FIELD_SIZE, FIELD_SIZE) & INT32_MAX);
-    return age <= FRESH_SECONDS || (age <= BLOCKED_SECONDS && pid > 0 && uv_kill(pid, 0) == 0);
+    /* A blocked editor gives no sign. Pids are used again, but by a process younger than the sign.
+     */
+    return age <= FRESH_SECONDS || system_process_age(pid) + ROUNDING_SECONDS >= (double)age;
 }
 
 Mailbox mailbox_named(Arena *arena, const char *project_root, const char *name)
@@ -115,8 +116,8 @@ static bool await_reply(Call *call, const Mailbox *mailbox, const char *path)
         if (mailbox->patience_ms && waited > mailbox->patience_ms)
             return call_fail(call, ERR_TIMEOUT,
                              "the open editor has been busy for %" PRIu64
-                             " s; call again when it responds",
-                             waited / 1000);
+                             " s; call again when it responds or, if none is open, delete %s",
+                             waited / 1000, mailbox->folder);
         if (clock_ms() - MAX_OF(started, call->progress_sent_ms) > PROGRESS_MS)
             call_progress(call, activity);
         uv_sleep((unsigned)MIN_OF(1 + waited / 50, (uint64_t)LONGEST_PAUSE_MS));

@@ -29,6 +29,9 @@ int system_publish_file(const char *from, const char *to, bool replace);
  * keeps the permissions that it has inherited. */
 bool system_claim_folder(const char *path);
 
+/* For how many seconds a process of this user's has run. Negative if there is none with that id. */
+double system_process_age(int pid);
+
 /* NULL if windows can be opened, or else what to do about it. */
 const char *system_display_problem(void);
 /* The folders that Godot is commonly installed in, most deliberate first, for

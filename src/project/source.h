@@ -31,7 +31,8 @@ void source_observe(const SourceObserver *observer);
 bool source_permit(Call *call, const char *path);
 
 /* Files that change together are permitted, then written with source_replace_permitted, and then
- * announced, so that the editor never sees half of the change. Announcing gives a warning, or NULL. */
+ * announced, so that the editor never sees half of the change. Announcing gives a warning, or NULL.
+ */
 bool source_permit_all(Call *call, const FileChanges *changes);
 bool source_replace_permitted(Call *call, const Source *source, Span content);
 const char *source_announce_all(Call *call, const FileChanges *changes);

@@ -64,7 +64,9 @@ def test_the_addon_is_installed_once_and_compiles(project):
     for name, digest in manifest["files"].items():
         assert hashlib.sha256((project.root / ADDON / name).read_bytes()).hexdigest() == digest
     scripts = [f"res://{ADDON}/{name}" for name in manifest["files"] if name.endswith(".gd")]
-    assert project.judge(f"return {json.dumps(scripts)}.all(func(p): return load(p).can_instantiate())")
+    assert project.judge(
+        f"return {json.dumps(scripts)}.all(func(p): return load(p).can_instantiate())"
+    )
 
     status = project.call("get_annotation_status")
     assert (status["installed"], status["enabled"], status["editorReady"]) == (True, True, False)

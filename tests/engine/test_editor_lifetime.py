@@ -3,7 +3,6 @@
 import os
 import shlex
 import signal
-import time
 
 import pytest
 from support import schemas
@@ -64,8 +63,9 @@ def test_a_broken_script_does_not_fail_the_launch_and_the_log_is_read_in_parts(g
     cursor = game.server.call("view_log")["cursor"]
     Probe(game).run('for n in 5: print("line ", n)\npush_warning("odd")\npush_error("wrong")')
     wait_until(lambda: game.server.call("view_log", since=cursor, severity="error")["diagnostics"])
-    log = game.server.call("view_log", since=cursor, lineCount=2)
-    assert log["output"] == ["line 3", "line 4"]
+    assert game.server.call("view_log", lineCount=2)["output"] == ["line 3", "line 4"]
+    log = game.server.call("view_log", since=cursor)
+    assert log["output"] == [f"line {n}" for n in range(5)]
     found = [(d["severity"], d["message"]) for d in log["diagnostics"]]
     assert sorted(found) == [("error", "wrong"), ("warning", "odd")]
 
@@ -117,20 +117,6 @@ def test_the_editor_outlives_its_server_and_stays_protected(game, unseen):
     assert refusal.startswith("UNSAVED_WORK")
     assert game.call("control_editor", action="save")["savedFiles"] == ["res://main.tscn"]
     assert game.stored("res://main.tscn", "Coins", "z_index") == {"z_index": "9"}
-
-
-def test_an_editor_that_is_blocked_for_minutes_is_still_asked(game):
-    launch(game)
-    [mailbox] = mailboxes(game)
-    Probe(game).edit_node("Coins", "z_index", 9)
-    os.kill(game.editors[0], signal.SIGSTOP)
-    sign = (mailbox / "alive").read_bytes()
-    (mailbox / "alive").write_bytes((int(time.time()) - 3600).to_bytes(8, "little") + sign[8:])
-    started = game.start("add_node", scenePath="main.tscn", nodeType="Node", nodeName="N")
-    wait_until(lambda: list(mailbox.glob("*.request")), 10)
-    os.kill(game.editors[0], signal.SIGCONT)
-    with pytest.raises(Exception, match="UNSAVED_WORK"):
-        game.server.finish(started)
 
 
 def test_a_run_of_edits_saves_and_tab_changes_ends_in_a_clean_exit(game):

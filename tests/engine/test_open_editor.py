@@ -8,8 +8,9 @@ import time
 
 import pytest
 from support.editor import ADDON, Probe, mailboxes, persons_editor, probed_game
-from support.project import op, wait_until
+from support.project import op, png, wait_until
 
+IMPORTED_AT = time.time()
 BOX = """
     [gd_resource type="AtlasTexture" format=3]
     [sub_resource type="PlaceholderTexture2D" id="1"]
@@ -17,6 +18,26 @@ BOX = """
     [resource]
     atlas = SubResource("1")
     filter_clip = true
+"""
+SHIP = {
+    "ship/ship.gd": 'class_name Ship\nextends Sprite2D\nconst BOX = preload("res://ship/box.tres")\n',
+    "ship/dock.gd": "extends Node\nvar ship: Ship\n",
+    "ship/wave.gdshaderinc": "const float WAVE = 1.0;\n",
+    "water.gdshader": 'shader_type canvas_item;\n#include "res://ship/wave.gdshaderinc"\n',
+    "ship/ship.tscn": """
+        [gd_scene format=3]
+        [ext_resource type="Script" path="res://ship/ship.gd" id="1"]
+        [node name="Ship" type="Sprite2D"]
+        script = ExtResource("1")
+    """,
+}
+TYPING = """
+    var buffer = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
+    buffer.insert_text_at_caret("# typed\\n")
+"""
+FOCUS = """
+    probe.get_tree().root.propagate_notification(Node.NOTIFICATION_APPLICATION_FOCUS_IN)
+    await probe.frames(3)
 """
 PLUGIN = '[plugin]\nname="P"\ndescription=""\nauthor=""\nversion="1"\nscript="plugin.gd"\n'
 
@@ -102,6 +123,8 @@ def test_an_edit_to_another_tab_leaves_the_current_one(game, editor):
 
 
 def test_an_edit_shows_in_the_scenes_that_instance_or_inherit_it(game, editor):
+    # As a script that preloads it does.
+    editor.run('probe.set_meta("runner", load("res://runner.tscn"))')
     for z_index in (2, 3):
         game.set("runner.tscn", ".", {"z_index": z_index})
         assert editor.node("Runner", "z_index") == z_index
@@ -146,6 +169,17 @@ def test_an_unsaved_scene_is_not_edited_and_nothing_is_lost(game, editor):
     assert game.stored("res://main.tscn", "Coins", "z_index") == {"z_index": "9"}
 
 
+def test_an_edit_counts_as_unsaved_in_the_very_frame_in_which_it_is_made(game, editor):
+    assert editor.run("""
+        var node = EditorInterface.get_edited_scene_root()
+        var history = EditorInterface.get_editor_undo_redo()
+        history.create_action("Set", UndoRedo.MERGE_DISABLE, node)
+        history.add_do_property(node, "y_sort_enabled", true)
+        history.commit_action()
+        return Array(probe.get_node("/root/GodotMcpMailbox")._actions._unsaved.scenes())
+    """) == ["res://main.tscn"]
+
+
 def test_saving_does_not_overwrite_a_newer_file(game, editor):
     time.sleep(1.1)  # The editor's file times are in whole seconds.
     editor.edit_node("Coins", "z_index", 11)
@@ -175,10 +209,7 @@ def test_a_loaded_resource_follows_edits_unless_it_is_unsaved(game, editor):
 
 def test_an_unsaved_script_is_seen_and_saved(game, editor):
     game.call("control_editor", action="open_script", scriptPath="coin.gd", line=1)
-    editor.run("""
-        var buffer = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
-        buffer.insert_text_at_caret("# typed\\n")
-    """)
+    editor.run(TYPING)
     assert status(game)["unsaved"] == ["res://coin.gd"]
     assert game.call("control_editor", action="save")["savedFiles"] == ["res://coin.gd"]
     assert game.read("coin.gd").startswith("# typed\n")
@@ -195,11 +226,7 @@ def test_settings_reach_the_editor_which_does_not_save_over_them(game, editor):
     game.call("register_autoload", name="Extra", resourcePath="extra.gd")
     assert game.read("project.godot").startswith("; A comment.\n")
 
-    editor.run("""
-        var node = probe.get_tree().root.find_children("*", "EditorNode", false, false)[0]
-        node.notification(Node.NOTIFICATION_APPLICATION_FOCUS_IN)
-        await probe.frames(3)
-    """)
+    editor.run(FOCUS)
     assert editor.get("probe.dialogs()") == []
     editor.run("ProjectSettings.save()")
     saved = game.read("project.godot")
@@ -218,6 +245,68 @@ def test_plugins_start_and_stop_in_the_editor(game, editor):
         "disable_editor_plugin", pluginPath="addons/p/plugin.cfg", expectedHash=result["newHash"]
     )
     assert not editor.get('EditorInterface.is_plugin_enabled("p")')
+
+
+def test_a_move_that_touches_unsaved_work_is_refused(game, editor):
+    editor.edit_node("Coins", "z_index", 12)
+    for source in ("main.tscn", "runner.tscn", "main.gd"):
+        refusal = game.refuse("move_file", **{"from": source, "to": f"moved/{source}"})
+        assert refusal.startswith("UNSAVED_WORK: res://main.tscn")
+
+    game.write("kit/inner/part.gd", "extends Node\n")
+    game.call("control_editor", action="open_script", scriptPath="kit/inner/part.gd")
+    editor.run(TYPING)
+    refusal = game.refuse("move_file", **{"from": "kit", "to": "tools"})
+    assert refusal.startswith("UNSAVED_WORK: res://kit/inner/part.gd")
+
+
+def test_the_editor_follows_a_move_and_saves_under_the_new_names(game, editor):
+    for path, text in SHIP.items():
+        game.write(path, text)
+    game.write("ship/hull.png", png())
+    game.write("ship/box.tres", BOX)
+    game.call("load_sprite", scenePath="ship/ship.tscn", nodePath=".", texturePath="ship/hull.png")
+    game.call("create_scene", scenePath="sea.tscn")
+    instance = {"nodePath": ".", "instanceScenePath": "ship/ship.tscn", "newName": "S"}
+    game.call("instance_scene", scenePath="sea.tscn", **instance)
+    game.call("register_autoload", name="Dock", resourcePath="ship/dock.gd")
+    game.call("control_editor", action="open_script", scriptPath="ship/ship.gd")
+    for scene in ("ship/ship.tscn", "sea.tscn"):
+        game.call("control_editor", action="open_scene", scenePath=scene)
+    editor.run('EditorInterface.edit_resource(load("res://water.gdshader"))')
+    log = game.server.home / "editor.log"
+    logged = len(log.read_text())
+
+    assert "warnings" not in game.call("move_file", **{"from": "ship", "to": "actors/boat"})
+    state = status(game)
+    assert "res://actors/boat/ship.tscn" in state["openScenes"] and state["unsaved"] == []
+    assert "res://actors/boat/ship.gd" in state["openScripts"] and "res://ship" not in str(state)
+    assert editor.node("S", "scene_file_path") == "res://actors/boat/ship.tscn"
+    assert editor.node("S", "texture.resource_path") == "res://actors/boat/hull.png"
+    classes = editor.get("ProjectSettings.get_global_class_list()")
+    assert [c["path"] for c in classes if c["class"] == "Ship"] == ["res://actors/boat/ship.gd"]
+    texts = editor.get(
+        'probe.get_tree().root.find_children("*", "CodeEdit", true, false).map(func(e): return e.text)'
+    )
+    assert sum("res://actors/boat/" in text for text in texts) == 2
+    assert not [text for text in texts if "res://ship/" in text]
+
+    game.call("control_editor", action="open_script", scriptPath="actors/boat/ship.gd", line=1)
+    editor.run(TYPING)
+    editor.edit_node("S", "z_index", 1)
+    game.call("control_editor", action="open_scene", scenePath="actors/boat/ship.tscn")
+    editor.edit_node(".", "z_index", 2)
+    editor.edit('load("res://actors/boat/box.tres").atlas', "size", "Vector2(6, 6)")
+    editor.run("ProjectSettings.save()")
+    assert game.call("control_editor", action="save")["unsaved"] == []
+    editor.run(FOCUS)
+    assert editor.get("probe.dialogs()") == []
+    assert "ERROR" not in log.read_text()[logged:]
+    assert not (game.root / "ship").exists()
+    assert [path for path, content in game.files().items() if b"res://ship/" in content] == []
+    assert "Vector2(6, 6)" in game.read("actors/boat/box.tres")
+    assert game.read("actors/boat/ship.gd").startswith("# typed\n")
+    assert game.stored("res://sea.tscn", "S", "z_index") == {"z_index": "1"}
 
 
 def test_the_mailbox_is_private_and_comes_back_when_deleted(game):
@@ -276,3 +365,22 @@ def test_a_crashed_editors_mailbox_blocks_nothing_and_is_cleared(project):
     os.utime(project.root / ".godot/mcp-editors/aa", (0, 0))
     assert project.refuse("control_editor", action="status").startswith("NOT_RUNNING")
     assert not (project.root / ".godot/mcp-editors").exists()
+
+
+def test_a_silent_editor_counts_for_as_long_as_its_process_lives(project):
+    def sign(pid, age):
+        project.write(
+            ".godot/mcp-editors/aa/alive", struct.pack("<QQ", int(time.time() - age), pid)
+        )
+
+    # This process stands for an editor that is blocked.
+    wait_until(lambda: time.time() - IMPORTED_AT > 7)
+    sign(os.getpid(), time.time() - IMPORTED_AT)
+    _, request = project.start("create_scene", scenePath="a.tscn")
+    wait_until(lambda: list(project.root.glob(".godot/mcp-editors/aa/*.request")))
+    project.server.notify("notifications/cancelled", requestId=request)
+    assert not (project.root / "a.tscn").exists()
+
+    # A process that is younger than the sign has merely been given the same id.
+    sign(project.server.process.pid, 3600)
+    assert project.call("create_scene", scenePath="a.tscn")["saved"]

@@ -6,7 +6,11 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <libproc.h>
+#endif
 
 #include "base/environment.h"
 #include "base/files.h"
@@ -63,6 +67,33 @@ bool system_claim_folder(const char *path)
         return false;
     /* FAT and the like keep no permissions, and take none. */
     return !(status.mode & 077) || chmod(path, 0700) == 0 || errno == EPERM;
+}
+
+double system_process_age(int pid)
+{
+    if (pid <= 0 || kill(pid, 0) != 0)
+        return -1;
+#ifdef __APPLE__
+    struct proc_bsdinfo info;
+    if (proc_pidinfo(pid, PROC_PIDTBSDINFO, 0, &info, sizeof info) != (int)sizeof info)
+        return -1;
+    return (double)file_clock() / 1e9 - (double)info.pbi_start_tvsec;
+#else
+    CLEANUP(arena_free) Arena scratch = {0};
+    char text[1024] = "";
+    int file = open(text_format(&scratch, "/proc/%d/stat", pid), O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return -1;
+    /* After the name come the state, 18 more fields, and the start in ticks since the boot. */
+    const char *field = read(file, text, sizeof text - 1) > 0 ? strrchr(text, ')') : NULL;
+    close(file);
+    struct timespec now;
+    if (!field || text_starts_with(field, ") Z") || clock_gettime(CLOCK_BOOTTIME, &now) != 0)
+        return -1;
+    for (int i = 0; field && i < 20; i++)
+        field = strchr(field + 1, ' ');
+    return field ? (double)now.tv_sec - strtod(field, NULL) / (double)sysconf(_SC_CLK_TCK) : -1;
+#endif
 }
 
 struct FolderLock {

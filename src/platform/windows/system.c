@@ -98,6 +98,25 @@ bool system_claim_folder(const char *path)
     return file_link_status(path).kind == FILE_FOLDER;
 }
 
+static double seconds_of(FILETIME time)
+{
+    return (double)((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime) / 1e7;
+}
+
+double system_process_age(int pid)
+{
+    HANDLE process =
+        OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, (DWORD)pid);
+    if (!process)
+        return -1;
+    FILETIME created, ended, kernel, user, now;
+    bool runs = WaitForSingleObject(process, 0) == WAIT_TIMEOUT &&
+                GetProcessTimes(process, &created, &ended, &kernel, &user);
+    CloseHandle(process);
+    GetSystemTimeAsFileTime(&now);
+    return runs ? seconds_of(now) - seconds_of(created) : -1;
+}
+
 const char *system_display_problem(void)
 {
     return NULL;
