@@ -11,7 +11,7 @@ typedef struct {
     CodeGraph *graph;
 } Builder;
 
-static uint64_t mix(uint64_t stamp, uint64_t more)
+uint64_t code_stamp_mix(uint64_t stamp, uint64_t more)
 {
     uint64_t both[] = {stamp, more};
     return span_fingerprint((Span){(const char *)both, sizeof both});
@@ -37,7 +37,7 @@ static void add_need(CodeGraph *graph, CodeFile *user, const char *path)
         return;
     VEC_PUSH(graph->arena, &user->needs, needed);
     VEC_PUSH(graph->arena, &needed->users, user);
-    user->stamp = mix(user->stamp, span_fingerprint(span_of(path)));
+    user->stamp = code_stamp_mix(user->stamp, span_fingerprint(span_of(path)));
 }
 
 static bool has_code(const char *path, const Usages *usages)
@@ -58,7 +58,7 @@ static Usages read_unwatched(Builder *builder, CodeFile *file)
     if (!usages_are_in_text(file->path) || file_read(call->arena, disk_path, &text) != 0)
         return (Usages){0};
     /* Two quick writes can leave the same times. */
-    file->stamp = mix(file->stamp, span_fingerprint(text));
+    file->stamp = code_stamp_mix(file->stamp, span_fingerprint(text));
     Usages usages = usages_scan(call->arena, file->path, text);
     file->has_code = has_code(file->path, &usages);
     return usages;
@@ -71,7 +71,7 @@ static void link_import(Builder *builder, CodeFile *file)
     IndexedFile *sidecar = index_find(builder->index, path);
     if (!sidecar)
         return;
-    file->stamp = mix(file->stamp, sidecar->version);
+    file->stamp = code_stamp_mix(file->stamp, sidecar->version);
     VEC_EACH (usage, &index_usages(builder->index, sidecar)->paths) {
         if (usage->kind == REFERENCE_KIND_PATH && !usage_is_import_record(path, usage))
             add_need(builder->graph, file, usage_target(builder->index, usage));
@@ -95,14 +95,14 @@ static void link_file(Builder *builder, CodeFile *file)
     }
     /* That could be any file, so any change counts, and only a new engine forgets it. */
     if (usages.has_computed_preload) {
-        file->stamp = mix(file->stamp, builder->graph->index_version);
+        file->stamp = code_stamp_mix(file->stamp, builder->graph->index_version);
         file->needs_new_engine = true;
     }
     VEC_EACH (name, &usages.names) {
         const GlobalName *global = map_get(&builder->global_names, name->name);
         if (global) {
             add_need(builder->graph, file, global->path);
-            file->stamp = mix(file->stamp, name->line);
+            file->stamp = code_stamp_mix(file->stamp, name->line);
         }
     }
 }
@@ -123,7 +123,7 @@ static uint64_t context_of(Call *call, Index *index, const Settings *settings)
     VEC_EACH (file, index_files(index)) {
         if (text_equal((*file)->path, "res://override.cfg") ||
             path_has_extension((*file)->path, "gdextension so dll dylib"))
-            context = mix(context, (*file)->version);
+            context = code_stamp_mix(context, (*file)->version);
     }
     return context;
 }
@@ -133,7 +133,7 @@ static void build(Call *call, CodeGraph *graph, const Settings *settings, const 
     INDEX_SCOPE(index, call);
     Builder builder = {call, index, project_global_names(call->arena, index, settings), graph};
     graph->index_version = index_version(index);
-    graph->context = mix(context_of(call, index, settings), graph->engine_stamp);
+    graph->context = code_stamp_mix(context_of(call, index, settings), graph->engine_stamp);
     VEC_EACH (file, index_files(index)) {
         if (path_has_extension((*file)->path, "gd gdshader tscn tres") &&
             has_code((*file)->path, index_usages(index, *file)))
@@ -183,6 +183,7 @@ static void inherit_verdicts(Arena *scratch, CodeGraph *graph, const CodeGraph *
         const CodeFile *former = map_get(&old->by_path, file->path);
         file->outdated = former->outdated;
         file->judged = former->judged;
+        file->group = former->group;
         VEC_EACH (diagnostic, &former->diagnostics)
             VEC_PUSH(graph->arena, &file->diagnostics, diagnostic_copy(graph->arena, diagnostic));
     }
@@ -217,6 +218,21 @@ CodeGraph *code_graph_get(Call *call, uint64_t engine_stamp, const StringList *e
     inherit_verdicts(call->arena, graph, memo->data);
     arena_free(&old_arena);
     return memo->data = graph;
+}
+
+void code_graph_taint(Arena *arena, CodeFile *file)
+{
+    CodeFiles pending = {0};
+    file->tainted = true;
+    VEC_PUSH(arena, &pending, file);
+    while (pending.count) {
+        const CodeFile *needed = pending.items[--pending.count];
+        VEC_EACH (user, &needed->users) {
+            if (!(*user)->tainted)
+                VEC_PUSH(arena, &pending, *user);
+            (*user)->tainted = true;
+        }
+    }
 }
 
 CodeFiles code_graph_closure(Arena *arena, CodeGraph *graph, const CodeFiles *files)

@@ -20,6 +20,10 @@ struct CodeFile {
 
     bool judged;
     DiagnosticList diagnostics;
+    /* It has an error, or needs a file that has. Its verdict then holds only among the same group
+     * of such files. */
+    bool tainted;
+    uint64_t group;
     /* The engine may hold an old version of it, or of something that it needs. */
     bool outdated;
     /* The last walk that came by. */
@@ -44,5 +48,8 @@ typedef struct {
 
 /* Up to date, with the `extra` files in it too, and the call's alone. NULL on failure. */
 CodeGraph *code_graph_get(Call *call, uint64_t engine_stamp, const StringList *extra);
+uint64_t code_stamp_mix(uint64_t stamp, uint64_t more);
+/* Marks the file and all that need it. */
+void code_graph_taint(Arena *arena, CodeFile *file);
 /* Those files and all that they need, directly or not, the needed ones first. */
 CodeFiles code_graph_closure(Arena *arena, CodeGraph *graph, const CodeFiles *files);

@@ -11,6 +11,7 @@
 
 #define RUNNER "res://addons/gut/gut_cmdln.gd"
 #define PROJECT_CONFIG "res://.gutconfig.json"
+#define AT_LINE "      at line "
 
 enum {
     /* The rest of the result is for the tests. */
@@ -88,6 +89,23 @@ static void locate_declaration(Call *call, Map *outlines, TestResult *test)
     }
 }
 
+/* GUT gives no line for a test that an error has failed. */
+static void locate_error(Arena *arena, const DiagnosticList *logged, TestResult *test)
+{
+    const char *dot = strrchr(test->name, '.');
+    const char *mark = text_format(arena, "] %s (%s:", dot ? dot + 1 : test->name, test->file);
+    VEC_EACH (diagnostic, logged) {
+        VEC_EACH (frame, &diagnostic->backtrace) {
+            const char *at = strstr(*frame, mark);
+            if (at && diagnostic->severity == SEVERITY_ERROR) {
+                test->has_line = true;
+                test->line = strtoll(at + strlen(mark), NULL, 10);
+                return;
+            }
+        }
+    }
+}
+
 static TestResult read_case(Arena *arena, Span element)
 {
     Span status = between(element, " status=\"", "\"");
@@ -103,10 +121,10 @@ static TestResult read_case(Arena *arena, Span element)
         test.name = text_format(arena, "%s.%s", inner + 1, test.name);
         test.file = span_copy(arena, span_between(test.file, inner));
     }
-    Span message = between(element, "<![CDATA[", "]]>");
-    const char *at_line = span_find(message, "  at line ");
+    Span message = between(element, "<![CDATA[", "]]></");
+    const char *at_line = span_find(message, AT_LINE);
     if (at_line) {
-        test.line = strtoll(at_line + strlen("  at line "), NULL, 10);
+        test.line = strtoll(at_line + strlen(AT_LINE), NULL, 10);
         test.has_line = test.line > 0;
         message = span_between(message.data, at_line);
     }
@@ -116,13 +134,16 @@ static TestResult read_case(Arena *arena, Span element)
     return test;
 }
 
-static void read_results(Call *call, Span xml, RunGutTestsResult *result)
+static void read_results(Call *call, Span xml, const DiagnosticList *logged,
+                         RunGutTestsResult *result)
 {
     TestResultList all = {0};
     Map outlines = {0};
     for (Span element; (element = between(xml, "<testcase", "</testcase>")).length;
          xml = span_between(span_end(element), span_end(xml))) {
         TestResult test = read_case(call->arena, element);
+        if (!test.has_line && test.status == TEST_STATUS_FAILED)
+            locate_error(call->arena, logged, &test);
         if (!test.has_line)
             locate_declaration(call, &outlines, &test);
         VEC_PUSH(call->arena, &all, test);
@@ -153,11 +174,10 @@ static bool is_judged_by_gut(const Diagnostic *diagnostic)
     return false;
 }
 
-static bool has_stray_error(Call *call, Process *process)
+static bool has_stray_error(Call *call, const DiagnosticList *logged)
 {
     bool tracks_errors = file_exists(project_file(call, "res://addons/gut/error_tracker.gd"));
-    DiagnosticList diagnostics = process_diagnostics(call->arena, process, 0);
-    VEC_EACH (diagnostic, &diagnostics) {
+    VEC_EACH (diagnostic, logged) {
         if (diagnostic->severity == SEVERITY_ERROR && !diagnostic->noise &&
             !(tracks_errors && is_judged_by_gut(diagnostic)))
             return true;
@@ -192,9 +212,10 @@ bool gut_run(Call *call, const RunGutTestsArgs *args, RunGutTestsResult *result)
 
     Span xml = span_of("");
     file_read(call->arena, results_file, &xml);
-    read_results(call, xml, result);
+    DiagnosticList logged = process_diagnostics(call->arena, trial.process, 0);
+    read_results(call, xml, &logged, result);
     result->nothing_run = !result->totals.tests && !result->report.timed_out;
     result->passed = trial_exited_well(&result->report) && result->totals.tests &&
-                     !result->totals.failed && !has_stray_error(call, trial.process);
+                     !result->totals.failed && !has_stray_error(call, &logged);
     return true;
 }

@@ -10,12 +10,16 @@ enum {
     MOST_SUGGESTED_FROM = 200,
 };
 
+static bool is_placeholder(const SceneNode *node)
+{
+    return node->section && section_attribute(node->section, "instance_placeholder").data;
+}
+
 /* A node that is known only from an imported scene has no script that we could see. */
 static bool is_fully_known(SceneNode *node)
 {
     for (; node; node = scene_source(node)) {
-        if (!path_has_extension(node->scene->file->source.path, "tscn") ||
-            section_attribute(node->section, "instance_placeholder").data)
+        if (!path_has_extension(node->scene->file->source.path, "tscn") || is_placeholder(node))
             return false;
         if (!scene_source(node))
             return *scene_node_type(node);
@@ -37,8 +41,7 @@ NodeSearch lint_find_node(Lint *lint, SceneNode *from, const char *path, SceneNo
             continue;
         }
         scene_expand(*found);
-        bool unknown = text_equal(*missing, "..") || (*found)->problem ||
-                       section_attribute((*found)->section, "instance_placeholder").data ||
+        bool unknown = text_equal(*missing, "..") || (*found)->problem || is_placeholder(*found) ||
                        map_get(&lint->runtime_names, *missing + (**missing == '%'));
         return unknown ? NODE_UNKNOWN : NODE_MISSING;
     }

@@ -71,6 +71,9 @@ static bool check_paths(const Move *move)
     for (const char *folder = path_parent(call->arena, to); !text_equal(folder, "res://");
          folder = path_parent(call->arena, folder)) {
         const char *on_disk = project_file(call, folder);
+        if (file_exists(on_disk))
+            return call_fail(call, ERR_INVALID_PATH,
+                             "%s is a file, not a folder; choose another path", folder);
         hidden |= file_exists(path_join(call->arena, on_disk, ".gdignore")) ||
                   file_exists(path_join(call->arena, on_disk, "project.godot"));
     }

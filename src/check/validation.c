@@ -5,8 +5,7 @@
 #include "engine/worker.h"
 #include "generated/messages.h"
 
-/* The engine says this only of the first script to load a broken one, and then skips its warnings.
- */
+/* Said only of the first script to load a broken one, whose warnings are then skipped. */
 #define BROKEN_DEPENDENCY "Failed to compile depended scripts"
 
 static bool is_located_in(const Diagnostic *diagnostic, const char *path)
@@ -80,6 +79,8 @@ static bool compile(Call *call, Channel *worker, const char *path, DiagnosticLis
 
 static bool judge(Call *call, Channel *worker, CodeGraph *graph, CodeFile *file)
 {
+    file->judged = false;
+    file->diagnostics.count = 0;
     DiagnosticList logged;
     CompileReply reply;
     if (!compile(call, worker, file->path, &logged, &reply) ||
@@ -98,43 +99,96 @@ static bool judge(Call *call, Channel *worker, CodeGraph *graph, CodeFile *file)
     return file->judged = true;
 }
 
-static Channel *catch_up(Call *call, CodeGraph *graph)
+typedef struct {
+    Call *call;
+    CodeGraph *graph;
+    Validation *validation;
+    /* NULL until it is needed, and once more files are outdated. */
+    Channel *worker;
+    Map compiled;
+} Round;
+
+static bool catch_up(Round *round)
 {
     StringList outdated = {0};
     bool needs_new_engine = false;
-    VEC_EACH (file, &graph->files) {
+    VEC_EACH (file, &round->graph->files) {
         if ((*file)->outdated) {
-            VEC_PUSH(call->arena, &outdated, (*file)->path);
+            VEC_PUSH(round->call->arena, &outdated, (*file)->path);
             needs_new_engine |= (*file)->needs_new_engine;
         }
     }
-    Channel *worker = worker_for_compiling(call, needs_new_engine ? NULL : &outdated);
-    VEC_EACH (file, &graph->files)
-        (*file)->outdated &= !worker;
-    return worker;
+    round->worker = worker_for_compiling(round->call, needs_new_engine ? NULL : &outdated);
+    VEC_EACH (file, &round->graph->files)
+        (*file)->outdated &= !round->worker;
+    return round->worker;
 }
 
-static bool judge_all(Call *call, CodeGraph *graph, const CodeFiles *files, Validation *validation)
+static bool take_turn(Round *round, CodeFile *file)
 {
-    Channel *worker = NULL;
-    VEC_EACH (entry, files) {
-        CodeFile *file = *entry;
-        if (!file->has_code || file->judged)
+    Call *call = round->call;
+    if (!round->worker && !catch_up(round))
+        return false;
+    if (!call_continue(call, "compiling") || !judge(call, round->worker, round->graph, file)) {
+        if (call->error_code == ERR_TIMEOUT)
+            round->validation->unfinished = file->path;
+        return call_fail_within(call, "compiling %s", file->path);
+    }
+    if (map_add(call->arena, &round->compiled, file->path) && round->compiled.count % 100 == 0)
+        call_progress(call, text_format(call->arena, "compiled %zu files", round->compiled.count));
+    return true;
+}
+
+/* A script that has failed once stays in the engine's caches, and fails otherwise the second time.
+ * So the files that an error can reach are all judged afresh, and always in the same order. */
+static bool judge_tainted(Round *round, const CodeFiles *needed)
+{
+    Call *call = round->call;
+    CodeFiles tainted = {0};
+    EvictRequest scripts = {0};
+    uint64_t group = 0;
+    VEC_EACH (file, needed) {
+        if (!(*file)->tainted || !(*file)->has_code)
             continue;
-        if (!worker && !(worker = catch_up(call, graph)))
+        VEC_PUSH(call->arena, &tainted, *file);
+        if (path_has_extension((*file)->path, "gd"))
+            VEC_PUSH(call->arena, &scripts.paths, (*file)->path);
+        group = code_stamp_mix(group, (*file)->stamp);
+    }
+    bool settled = true;
+    VEC_EACH (file, &tainted)
+        settled &= (*file)->judged && (*file)->group == group;
+    if (settled)
+        return true;
+    VEC_EACH (file, needed)
+        (*file)->outdated |= (*file)->tainted;
+    /* A new engine has loaded the autoloads already. */
+    if (!catch_up(round) || !ask_evict(call, round->worker, &scripts, &(EvictReply){0}))
+        return false;
+    VEC_EACH (file, &tainted)
+        (*file)->group = 0;
+    VEC_EACH (file, &tainted) {
+        if (!take_turn(round, *file))
             return false;
-        if (!call_continue(call, "compiling") || !judge(call, worker, graph, file)) {
-            if (call->error_code != ERR_TIMEOUT)
-                return call_fail_within(call, "compiling %s", file->path);
-            call_recover(call);
-            validation->unfinished = file->path;
-            return true;
-        }
-        if (++validation->compiled % 100 == 0)
-            call_progress(call,
-                          text_format(call->arena, "compiled %zu files", validation->compiled));
+        (*file)->group = group;
     }
     return true;
+}
+
+static bool judge_all(Round *round, const CodeFiles *needed)
+{
+    VEC_EACH (file, &round->graph->files)
+        (*file)->tainted = false;
+    VEC_EACH (entry, needed) {
+        CodeFile *file = *entry;
+        if (!file->has_code || file->tainted)
+            continue;
+        if (!file->judged && !take_turn(round, file))
+            return false;
+        if (has_error(&file->diagnostics))
+            code_graph_taint(round->call->arena, file);
+    }
+    return judge_tainted(round, needed);
 }
 
 static CodeFiles select_files(Arena *arena, CodeGraph *graph, const Selection *selection,
@@ -155,10 +209,21 @@ static CodeFiles select_files(Arena *arena, CodeGraph *graph, const Selection *s
     return files;
 }
 
+/* Causes, then the files that fail only because they need those, then files with warnings. */
+static int rank(const Verdict *verdict)
+{
+    VEC_EACH (diagnostic, &verdict->diagnostics) {
+        if (text_starts_with(diagnostic->message, "Parse Error: Could not resolve") ||
+            text_starts_with(diagnostic->message, "Parse Error: Could not parse"))
+            return 1;
+    }
+    return verdict->counts.errors ? 0 : 2;
+}
+
 static int compare_verdicts(const void *a, const void *b)
 {
     const Verdict *left = a, *right = b;
-    int order = !left->counts.errors - !right->counts.errors;
+    int order = rank(left) - rank(right);
     return order ? order : strcmp(left->path, right->path);
 }
 
@@ -191,8 +256,11 @@ bool validation_run(Call *call, const Selection *selection, Validation *validati
     CodeFiles needed = code_graph_closure(call->arena, graph, &chosen);
     validation->selected = chosen.count;
     validation->reports_warnings = godot_debugs_unattended(call, &godot);
-    if (!judge_all(call, graph, &needed, validation))
+    Round round = {call, graph, validation};
+    if (!judge_all(&round, &needed) && !validation->unfinished)
         return false;
+    call_recover(call);
+    validation->compiled = round.compiled.count;
     VEC_EACH (file, &needed)
         add_verdict(call->arena, validation, *file, map_get(&selected, (*file)->path));
     VEC_SORT(&validation->verdicts, compare_verdicts);

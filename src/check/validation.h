@@ -22,7 +22,7 @@ typedef struct {
     size_t checked;
     size_t compiled;
     /* The selected files that have diagnostics, and any file that they need which has errors.
-     * Those with errors come first, and then it goes by path. */
+     * Those with errors come first, the causes before their effects. */
     VEC(Verdict) verdicts;
     Counts counts;
     /* After a timeout, the file that the engine was at. */

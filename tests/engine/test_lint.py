@@ -39,6 +39,7 @@ FAULTS = [
     ("runner.tscn", 'uid="uid://dr4unn3r6gd1" path="res://runner', 'path="res://gone', "missing_file", 3, "gone.gd"),
     ("main.gd", "get_tree().quit()", 'load("res://Coin.tscn")', "path_case", 13, "res://coin.tscn on disk"),
     ("runner.tscn", "[sub_resource", "<<<<<<< HEAD\n[sub_resource", "unreadable_file", 5, "conflict"),
+    ("main.tscn", 'text = "Score: 0"', '[connection signal="drawn" from="Runner/Body" to="." method="hide"]', "broken_connection", 39, "mean 'draw'"),
     ("coin.tscn", '"_on_body_entered"', '"_on_body_enterd"', "broken_connection", 45, "mean '_on_body_entered'"),
     ("coin.tscn", '"body_entered"', '"body_enterd"', "broken_connection", 45, "mean 'body_entered'"),
     ("coin.tscn", 'from="."', 'from="Fase"', "broken_connection", 45, "mean 'Face'"),

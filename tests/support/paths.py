@@ -18,6 +18,8 @@ def optional_folder(variable):
 DATA = optional_folder("GODOT_MCP_TEST_DATA")
 # A checkout of godotengine/godot-demo-projects.
 DEMOS = optional_folder("GODOT_MCP_DEMOS")
+# The addons/gut folder of GUT 9.
+GUT = optional_folder("GODOT_MCP_GUT")
 
 
 @cache

@@ -52,7 +52,8 @@ class Server:
             preexec_fn=preexec_fn,
             env=environment(home, **variables),
         )
-        threading.Thread(target=self._read, daemon=True).start()
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
         if version and version != schemas.STATELESS:
             client = {"name": "tests", "version": "1"}
             self.request("initialize", protocolVersion=version, capabilities={}, clientInfo=client)
@@ -150,6 +151,13 @@ class Server:
 
     def workers(self):
         return [pid for pid, command in self.descendants().items() if "worker/main.gd" in command]
+
+    def release(self):
+        """Closes the files of one that was killed, for a test that kills many."""
+        self.process.stdin.close()
+        self._reader.join()
+        self.process.stdout.close()
+        self._errors.close()
 
     def close(self):
         """The server must end cleanly, say nothing on stderr and leave no temporary file."""
