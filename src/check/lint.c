@@ -193,6 +193,27 @@ static bool lint_contents(Lint *lint)
     return settle_doubts(lint);
 }
 
+static bool has_model(Call *call)
+{
+    INDEX_SCOPE(index, call);
+    VEC_EACH (file, index_files(index)) {
+        if (path_has_extension((*file)->path, "glb gltf fbx dae blend"))
+            return true;
+    }
+    return false;
+}
+
+/* Their nodes are known only after an import. If that fails, no rule judges them. */
+static bool import_models(Call *call)
+{
+    Godot godot;
+    if (!has_model(call) ||
+        (godot_find(call, &godot) && prepare_project(call, &godot, PREPARE_ALL)))
+        return true;
+    return call->error_code != ERR_TIMEOUT && call->error_code != ERR_CANCELLED &&
+           call_recover(call);
+}
+
 static uint64_t survey(Lint *lint)
 {
     INDEX_SCOPE(index, lint->call);
@@ -256,7 +277,7 @@ const FindingList *lint_run(Call *call, LintRules rules)
         return &((Remembered *)memo->data)->findings;
     Lint lint = {.call = call, .arena = call->arena};
     if (!settings_read(call, &lint.settings) || !project_is_fully_indexed(call) ||
-        !binaries_survey(call))
+        ((rules & ~FILE_RULES) && !import_models(call)) || !binaries_survey(call))
         return NULL;
     uint64_t version = survey(&lint);
     lint_files(&lint, rules);

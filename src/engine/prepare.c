@@ -62,7 +62,8 @@ static bool run_import(Call *call, const Godot *godot, const StringList *pending
     Process *process = process_run(call, &spec, "importing the project's assets");
     if (!process && call->error_code == ERR_TIMEOUT)
         return call_fail(call, ERR_TIMEOUT,
-                         "%s; call again to go on, or open the project in the editor once",
+                         "%s; call again to go on, or give validate_project a long timeoutMs, or "
+                         "open the project in the editor once",
                          call->error);
     if (!process)
         return false;
