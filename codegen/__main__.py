@@ -11,6 +11,7 @@ from . import c_code, model, names, reference
 from .export import export_tool
 from .listing import list_entry
 from .read_contract import read_contract
+from .scripts import read_scripts
 from .source import SchemaError
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -48,11 +49,7 @@ def _environment() -> jinja2.Environment:
 
 def generate(schemas: Path, gdscript: Path, out: Path) -> None:
     contract = read_contract(schemas)
-    scripts = {
-        file.relative_to(gdscript).as_posix(): file.read_text(encoding="utf-8")
-        for file in sorted(gdscript.rglob("*"))
-        if file.suffix in (".gd", ".cfg")
-    }
+    scripts = read_scripts(gdscript)
     environment = _environment()
     for template in TEMPLATES.glob("[a-z]*.j2"):
         text = environment.get_template(template.name).render(vars(contract), scripts=scripts)
