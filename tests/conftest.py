@@ -6,6 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.games import Stage  # noqa: E402
 from support.paths import DATA, DEMOS, PROJECTS  # noqa: E402
 from support.project import Project  # noqa: E402
 from support.server import Server  # noqa: E402
@@ -43,6 +44,12 @@ def project(tmp_path, server):
     empty = Project(tmp_path / "project", server)
     empty.write("project.godot", "config_version=5\n")
     return empty
+
+
+@pytest.fixture
+def stage(tmp_path, server):
+    """For a game that the test builds."""
+    return Stage(tmp_path / "stage", server)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ executable('round-trip', 'contract/round_trip.c', dependencies: core_dependency)
 
 cmocka = dependency('cmocka', required: false)
 if cmocka.found()
-  foreach name : ['base', 'json', 'diff', 'document', 'value', 'log', 'project']
+  foreach name : ['base', 'json', 'diff', 'image', 'document', 'value', 'log', 'project']
     program = executable(
       'test-' + name,
       'unit' / 'test_' + name + '.c',

@@ -114,10 +114,6 @@ func _on_node_added(node: Node) -> void:
 		if view.headless:
 			var notifiers: Object = part(script("notifiers.gd"))
 			notifiers.call("add", node)
-	var attached: Script = node.get_script()
-	if attached is GDScript and attached.is_built_in() and attached.source_code.contains("andom"):
-		var rewriter: Object = part(script("rewriter.gd"))
-		rewriter.call("adopt_built_in", node)
 
 
 ## Timers run last in a frame, whatever its pause state and time scale, and deferred calls follow.

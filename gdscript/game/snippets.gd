@@ -6,9 +6,12 @@ const Game = preload("game.gd")
 const Loader = preload("../common/loader.gd")
 const Nodes = preload("nodes.gd")
 const Reply = preload("../common/reply.gd")
+const Rewriter = preload("rewriter.gd")
 const Text = preload("source_text.gd")
 
 const _SELF: String = "__self"
+## As in { name = 1 }.
+const _BARE_KEY: String = r"[{,]\s*\w+\s*=(?!=)"
 const _MOST_KEPT: int = 256
 
 ## These two are of the code that was last started.
@@ -18,7 +21,9 @@ var value: Variant
 var _game: Game
 var _compiled: Dictionary = {}
 var _running: RefCounted
-var _words: RegEx = Text.in_code("(?<path>%s)|(?<![\\w.@])[A-Za-z_]\\w*" % Text.NODE_PATH)
+var _words: RegEx = Text.in_code(
+	r"%s(*SKIP)(*FAIL)|(?<path>%s)|(?<![\w.@])[A-Za-z_]\w*" % [_BARE_KEY, Text.NODE_PATH]
+)
 var _declared: RegEx = Text.in_code(r"\b(?:var|const|for)\s+(\w+)|\bfunc\s*\w*\(([^)]*)\)")
 var _last_call: RegEx = RegEx.create_from_string(
 	r"^(?![A-Z]\w*\.\w+\([^()]*\)$)(?<target>%s)\.(?<method>\w+)(?<args>(?&round))$" % Text.CHAIN
@@ -85,6 +90,8 @@ func _build(code: String, node: Node, boxed: bool) -> GDScript:
 	var script: GDScript = GDScript.new()
 	script.take_over_path(_game.channel.folder.path_join("code"))
 	var bound: String = _bind(code.replace("\r\n", "\n").dedent().strip_edges(false, true), node)
+	var rewriter: Rewriter = _game.part(Rewriter)
+	bound = rewriter.rewrite(bound)
 	if not boxed and Text.reload_silently(script, _wrap(_returning(bound), node)) == OK:
 		return script
 	script.source_code = _wrap("return [%s\n]" % bound if boxed else bound, node)

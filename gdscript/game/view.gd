@@ -47,6 +47,7 @@ func open() -> void:
 
 func draw(drawing: Drawing, seconds: float) -> void:
 	if headless:
+		RenderingServer.frame_pre_draw.emit()
 		RenderingServer.frame_post_draw.emit()
 		return
 	_undrawn_seconds += seconds

@@ -209,8 +209,12 @@ static const Json *parse(Arena *arena, Span text, const char **problem)
     if (json && walk.at == source.data + source.length)
         return json;
     size_t offset = count < 0 ? parser.pos : (size_t)(walk.at - source.data);
-    *problem = offset >= text.length ? "the JSON ends too early"
-                                     : text_format(arena, "invalid JSON at byte %zu", offset);
+    size_t line = 1;
+    for (size_t i = 0; i < MIN_OF(offset, text.length); i++)
+        line += text.data[i] == '\n';
+    *problem = offset >= text.length
+                   ? "the JSON ends too early"
+                   : text_format(arena, "invalid JSON at byte %zu, on line %zu", offset, line);
     return NULL;
 }
 

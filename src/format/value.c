@@ -207,6 +207,8 @@ static const Json *convert_call(ValueReader *reader, const Literal *call)
         spend(reader, (size_t)2 * TAG_COST);
         return reader->resolve(reader, call);
     }
+    if (text_equal(name, "Truncated"))
+        return marked(reader, argument(call, 0), "truncated");
     if (text_equal(name, "Object"))
         return tagged(reader, name);
     if (text_equal(name, "Node")) {

@@ -230,6 +230,16 @@ static bool take_hold(Call *call, Shared *shared)
     return true;
 }
 
+static bool count_frames(Call *call, Game *game)
+{
+    AdvanceGameReply reply;
+    if (!ask_advance_game(call, &game->channel, &(AdvanceGameRequest){0}, &reply))
+        return false;
+    game->frame = reply.frame;
+    game->frame_is_stale = false;
+    return true;
+}
+
 Game *game_of_session(Call *call)
 {
     Process *process = session_process(call, SLOT_GAME);
@@ -241,7 +251,8 @@ Game *game_of_session(Call *call)
     }
     bool ended = process && !process_is_running(process);
     if (shared && !ended)
-        return &shared->game;
+        return !shared->game.frame_is_stale || count_frames(call, &shared->game) ? &shared->game
+                                                                                 : NULL;
     if (ended)
         call_set_error(call, ERR_NOT_RUNNING, "the game has ended; call start_debug_session. %s",
                        process_obituary(call->arena, process));

@@ -21,6 +21,8 @@ typedef struct {
     int64_t ticks_per_second;
     /* How many frames have ended. */
     int64_t frame;
+    /* Stepping was cut short, so more may have ended. */
+    bool frame_is_stale;
     bool paused;
     /* The longest side of the screenshot that input's coordinates refer to. */
     int64_t picture_size;

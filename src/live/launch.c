@@ -140,7 +140,7 @@ bool launch_game(Call *call, const Launch *launch, Game **started)
     game->frame = 1;
 
     /* Meanwhile the engine is starting. */
-    Survey survey = launch->survey ? *launch->survey : survey_project(call, false);
+    Survey survey = launch->survey ? *launch->survey : survey_project(call);
     BeginGameRequest request = {
         .seed = launch->seed,
         .scripts = survey.rewritten_scripts,

@@ -1,5 +1,4 @@
-/* The random_input step. It plays by ordinary input steps, so that those reproduce what it finds.
- */
+/* The random_input step. It plays by ordinary input steps, which reproduce what it finds. */
 #include "generated/messages.h"
 #include "live/playtest_private.h"
 #include "live/scenario.h"
@@ -92,13 +91,29 @@ static void note_reproduction(Run *run, const Monkey *monkey, Step step, const E
         VEC_PUSH(arena, &scenario->steps, *move);
     if (scenario_fits_result(arena, scenario))
         return;
-    step.frames = evidence->frames;
+    step.frames = MIN_OF(evidence->frames + 1, step.frames);
     step.has_seed = true;
     step.seed = evidence->seed;
     scenario->steps.count = prelude;
     VEC_PUSH(arena, &scenario->steps, step);
     if (!scenario_fits_result(arena, scenario))
         run->reproduction = NULL;
+}
+
+/* Until the last frame, which lets go of all that is held. */
+static bool play_next(Run *run, Monkey *monkey, const Step *step, Evidence *evidence)
+{
+    int64_t left = step->frames - 1 - evidence->frames;
+    Step move = {.op = STEP_OP_FRAMES, .has_frames = true, .frames = 1};
+    while (!left && monkey->held.count) {
+        if (!play(run, monkey, toggle(run->call->arena, monkey, monkey->held.items[0])))
+            return false;
+    }
+    if (left && !choose(run, monkey, step, &move))
+        return false;
+    move.frames = MIN_OF(move.frames, MAX_OF(left, 1));
+    evidence->frames += move.frames;
+    return play(run, monkey, move);
 }
 
 bool monkey_play(Run *run, const Step *step, Evidence *evidence)
@@ -109,22 +124,13 @@ bool monkey_play(Run *run, const Step *step, Evidence *evidence)
     Monkey monkey = {.state = (uint64_t)evidence->seed};
     while (evidence->frames < step->frames) {
         int64_t since = game_log_cursor(run->game);
-        Step move;
-        if (!choose(run, &monkey, step, &move))
-            return false;
-        move.frames = MIN_OF(move.frames, step->frames - evidence->frames);
-        evidence->frames += move.frames;
-        bool played = play(run, &monkey, move);
+        bool played = play_next(run, &monkey, step, evidence);
         const char *error = played ? game_first_error(call, run->game, since) : NULL;
         if (played && !error)
             continue;
         if (error || !process_is_running(run->game->channel.process))
             note_reproduction(run, &monkey, *step, evidence);
         return error && call_fail(call, ERR_SCRIPT_ERROR, "the input led to an error: %s", error);
-    }
-    while (monkey.held.count) {
-        if (!play(run, &monkey, toggle(call->arena, &monkey, monkey.held.items[0])))
-            return false;
     }
     return evidence->passed = true;
 }

@@ -12,8 +12,7 @@
 
 enum {
     MOST_FRAMES = 1000000,
-    /* Of the first run's states, this much is kept to show what differs. The rest is only hashed.
-     */
+    /* This much of the first run's states is kept to show what differs. The rest is hashed. */
     STATE_BYTES = 64 << 20,
     QUOTE_BYTES = 400,
     EVIDENCE_BYTES = 24000,
@@ -109,7 +108,7 @@ static bool choose_mode(Playtest *test)
 {
     Call *call = test->call;
     PlaytestOptions *options = &test->options;
-    test->survey = survey_project(call, true);
+    test->survey = survey_project(call);
     const char *need = test->captures ? "the steps capture" : test->survey.drawing_need;
     const char *reason = options->has_headless ? "as asked"
                          : need                ? need

@@ -20,8 +20,10 @@ bool stepping_advance(Call *call, Game *game, AdvanceGameRequest request, Advanc
         AdvanceGameReply slice;
         request.frames = wanted - done->frames;
         if (!call_continue(call, "running frames") ||
-            !ask_advance_game(call, &game->channel, &request, &slice))
+            !ask_advance_game(call, &game->channel, &request, &slice)) {
+            game->frame_is_stale = true;
             return false;
+        }
         game->frame = slice.frame;
         done->frames += slice.frames;
         done->reached = slice.reached;

@@ -11,8 +11,7 @@ enum {
 /* Runs the frames a slice at a time, at full speed. `done` adds the slices up, and is right also
  * after a failure. */
 bool stepping_advance(Call *call, Game *game, AdvanceGameRequest request, AdvanceGameReply *done);
-/* After a failure: whether it was just the call's time that ran out. If so, the error is dropped.
- */
+/* After a failure: whether only the call's time ran out. If so, the error is dropped. */
 bool stepping_ran_out(Call *call, const Game *game);
 /* Frames pass for as long as the code awaits. `nodePath` may be NULL. The value is a literal. */
 bool stepping_evaluate(Call *call, Game *game, const char *code, const char *node_path,

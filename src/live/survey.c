@@ -4,10 +4,30 @@
 #include "project/project.h"
 
 /* GDScript's spelling, and then C#'s. Each list ends with NULL. */
-static const char *const rewritten[] = {"randomize", "RandomNumberGenerator", "is_on_screen", NULL};
-static const char *const drawing[] = {"VisibleOnScreen", "frame_post_draw", "frame_pre_draw",
-                                      "FramePostDraw",   "FramePreDraw",    NULL};
-static const char *const pixels[] = {"get_texture().get_image", "GetTexture().GetImage", NULL};
+static const char *const rewritten[] = {"randomize",
+                                        "RandomNumberGenerator",
+                                        "is_on_screen",
+                                        "get_frames_drawn",
+                                        "mouse_mode",
+                                        "load_threaded_get",
+                                        NULL};
+/* A headless engine never fires these, or forgets what it is given. */
+static const char *const drawing[] = {"VisibleOnScreen",
+                                      "frame_post_draw",
+                                      "frame_pre_draw",
+                                      "rendering_device",
+                                      "get_instance_transform",
+                                      "clipboard_get",
+                                      "FramePostDraw",
+                                      "FramePreDraw",
+                                      "RenderingDevice",
+                                      "GetInstanceTransform",
+                                      "ClipboardGet",
+                                      "MouseModeEnum",
+                                      NULL};
+static const char *const notifiers[] = {"VisibleOnScreen", NULL};
+static const char *const images[] = {"get_image", "GetImage", NULL};
+static const char *const viewports[] = {"get_texture", "GetTexture", "ViewportTexture", NULL};
 static const char *const pointer[] = {"_mouse_position", "MousePosition", NULL};
 
 static const char *first_mention(Span text, const char *const *words)
@@ -39,12 +59,14 @@ static void survey_file(Call *call, const char *path, Survey *survey)
     Span text;
     if (file_read(&scratch, project_file(call, path), &text) != 0)
         return;
-    if (path_has_extension(path, "gd") && first_mention(text, rewritten))
+    bool has_code = path_has_extension(path, "gd cs") || span_find(text, "script/source");
+    if (has_code && !path_has_extension(path, "cs") && first_mention(text, rewritten))
         VEC_PUSH(call->arena, &survey->rewritten_scripts, path);
-    const char *read = first_mention(text, pixels),
-               *need = read ? read : first_mention(text, drawing);
+    const char *read =
+        has_code && first_mention(text, viewports) ? first_mention(text, images) : NULL;
+    const char *need = read ? read : first_mention(text, has_code ? drawing : notifiers);
     survey->reads_pixels = survey->reads_pixels || read;
-    survey->reads_pointer = survey->reads_pointer || first_mention(text, pointer);
+    survey->reads_pointer = survey->reads_pointer || (has_code && first_mention(text, pointer));
     if (need && !survey->drawing_need)
         survey->drawing_need = text_format(call->arena, "%s uses %s", path, need);
     if (span_starts_with(text, "RSCC") && !survey->drawing_need)
@@ -52,10 +74,10 @@ static void survey_file(Call *call, const char *path, Survey *survey)
             text_format(call->arena, "%s is compressed and may hold visibility notifiers", path);
 }
 
-Survey survey_project(Call *call, bool scenes)
+Survey survey_project(Call *call)
 {
     Survey survey = {0};
-    StringList paths = list_files(call, scenes ? "gd cs tscn scn" : "gd cs");
+    StringList paths = list_files(call, "gd cs tscn scn");
     VEC_EACH (path, &paths)
         survey_file(call, *path, &survey);
     return survey;

@@ -4,7 +4,7 @@
 #include "base/call.h"
 
 typedef struct {
-    /* The scripts that gdscript/game/rewriter.gd may have to change. */
+    /* The scripts, and scenes with scripts inside, that gdscript/game/rewriter.gd may change. */
     StringList rewritten_scripts;
     /* Why the game would play differently undrawn, or NULL. */
     const char *drawing_need;
@@ -12,7 +12,6 @@ typedef struct {
     bool reads_pointer;
 } Survey;
 
-/* Without `scenes`, it reads the scripts alone. */
-Survey survey_project(Call *call, bool scenes);
+Survey survey_project(Call *call);
 /* Every .gd file. */
 StringList survey_scripts(Call *call);

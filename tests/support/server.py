@@ -37,6 +37,7 @@ class Server:
     def __init__(self, home, version="2025-11-25", cwd=None, preexec_fn=None, **variables):
         self.version = version
         self.home = home
+        self.patience = PATIENCE
         self.notifications = []
         self._next_id = 0
         self._methods = {}
@@ -68,8 +69,8 @@ class Server:
         self.process.stdin.write((line if isinstance(line, bytes) else line.encode()) + b"\n")
         self.process.stdin.flush()
 
-    def receive(self, timeout=PATIENCE):
-        line = self._lines.get(timeout=timeout)
+    def receive(self, timeout=None):
+        line = self._lines.get(timeout=timeout or self.patience)
         assert line is not None, f"the server has ended:\n{self.stderr()}"
         message = json.loads(line.decode())
         for part in message if isinstance(message, list) else [message]:

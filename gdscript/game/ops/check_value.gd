@@ -2,8 +2,9 @@ extends RefCounted
 ## Judges an assert step.
 
 const Coercion = preload("../../common/coercion.gd")
+const Enums = preload("../../common/enums.gd")
 const Game = preload("../game.gd")
-const Literal = preload("../../common/literal.gd")
+const Glimpse = preload("../glimpse.gd")
 const Nodes = preload("../nodes.gd")
 const Numbers = preload("../../common/numbers.gd")
 const Reply = preload("../../common/reply.gd")
@@ -21,7 +22,7 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 		var problem: String = "%s orders numbers, and the value is a %s"
 		problem = problem % [step["comparison"], type_string(typeof(actual))]
 		return Reply.fail("INVALID_VALUE", problem, 'name a part of it, as in "position:x"')
-	return Reply.ok({ "passed": verdict, "actual": Literal.new().write(actual) })
+	return Reply.ok({ "passed": verdict, "actual": Glimpse.new().write(actual) })
 
 
 static func _read(game: Game, step: Dictionary) -> Dictionary:
@@ -33,7 +34,23 @@ static func _read(game: Game, step: Dictionary) -> Dictionary:
 	if node == null:
 		return Nodes.missing(game, path)
 	var failure: Dictionary = Nodes.check_property(node, step["property"])
-	return failure if failure else Reply.ok({ "value": Nodes.read(node, step["property"]) })
+	if failure:
+		return failure
+	var value: Variant = Nodes.read(node, step["property"])
+	if value is int and step["expected"] is String:
+		step["expected"] = _number_named(step["expected"], node, step["property"])
+	return Reply.ok({ "value": value })
+
+
+## An enum's value by its name, or else the name.
+static func _number_named(name: String, node: Node, property: String) -> Variant:
+	for info: Dictionary in node.get_property_list():
+		var number: Variant = null
+		if info["name"] == property:
+			number = Enums.find(name, info, node.get_class())
+		if number != null:
+			return number
+	return name
 
 
 ## Null for an order that the value has not.
@@ -48,6 +65,8 @@ static func _compare(actual: Variant, step: Dictionary) -> Variant:
 			return _matches(actual, expected, step["tolerance"])
 	if actual is not int and actual is not float:
 		return null
+	if _matches(actual, expected, 0.0):
+		expected = actual
 	var orders: Dictionary = {
 		"lt": actual < expected, "lte": actual <= expected,
 		"gt": actual > expected, "gte": actual >= expected,
@@ -77,6 +96,9 @@ static func _matches(actual: Variant, json: Variant, tolerance: float) -> bool:
 		return _matches_items(Numbers.flatten(actual), Array(Numbers.flatten(expected)), tolerance)
 	if type == TYPE_FLOAT and is_nan(actual):
 		return is_nan(expected)
+	# The engine keeps most numbers in 32 bits, where 0.1 is not quite 0.1.
+	if type == TYPE_FLOAT and actual == PackedFloat32Array([expected])[0]:
+		return true
 	var is_number: bool = type == TYPE_INT or type == TYPE_FLOAT
 	return actual == expected or (is_number and abs(actual - expected) <= tolerance)
 

@@ -2,7 +2,7 @@ extends RefCounted
 ## Reads a node's properties.
 
 const Game = preload("../game.gd")
-const Literal = preload("../../common/literal.gd")
+const Glimpse = preload("../glimpse.gd")
 const Nodes = preload("../nodes.gd")
 const Reply = preload("../../common/reply.gd")
 
@@ -11,14 +11,14 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 	var node: Node = Nodes.find(game, args["nodePath"])
 	if node == null:
 		return Nodes.missing(game, args["nodePath"])
-	var literal: Literal = Literal.new()
 	var properties: Dictionary = {}
 	for name: String in args["properties"] if args.has("properties") else _telling_names(node):
 		var failure: Dictionary = Nodes.check_property(node, name)
 		if failure:
 			return failure
 		var value: Variant = Nodes.read(node, name)
-		properties[name] = { "type": _type_of(node, name, value), "value": literal.write(value) }
+		var literal: String = Glimpse.new().write(value)
+		properties[name] = { "type": _type_of(node, name, value), "value": literal }
 	return Reply.ok(
 		Game.Timing.stamp({ "nodePath": Nodes.address(game, node), "properties": properties })
 	)
@@ -44,6 +44,7 @@ static func _telling_names(node: Node) -> Array:
 			continue
 		var value: Variant = node.get(name)
 		var default: Variant = ClassDB.class_get_property_default_value(node.get_class(), name)
-		if (value != default) if typeof(value) == typeof(default) else (value != null):
+		# The class has no default for what it hides at first, and an unset object has two forms.
+		if (value != default) if typeof(value) == typeof(default) else is_instance_valid(value):
 			names.append(name)
 	return names

@@ -2,7 +2,7 @@ extends RefCounted
 ## Runs code on a node.
 
 const Game = preload("../game.gd")
-const Literal = preload("../../common/literal.gd")
+const Glimpse = preload("../glimpse.gd")
 const Reply = preload("../../common/reply.gd")
 const Snippets = preload("../snippets.gd")
 
@@ -25,4 +25,4 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 
 
 static func _report(finished: bool, value: Variant) -> Dictionary:
-	return Reply.ok({ "finished": finished, "value": Literal.new().write(value) })
+	return Reply.ok({ "finished": finished, "value": Glimpse.new().write(value) })
