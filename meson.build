@@ -7,8 +7,11 @@ project(
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'werror=true'],
 )
 
+npm_package = 'godot-mcp-native'
+
 cc = meson.get_compiler('c')
 system = host_machine.system()
+static = get_option('static')
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -20,6 +23,7 @@ add_project_arguments(
     '-Wshadow',
     '-Wstrict-prototypes',
     '-Wvla',
+    '-Wno-enum-float-conversion',
     '-Wno-format-nonliteral',
     '-Wno-missing-field-initializers',
     '-ffunction-sections',
@@ -28,11 +32,27 @@ add_project_arguments(
   language: 'c',
 )
 
+link_arguments = ['-Wl,--gc-sections']
+if system == 'darwin'
+  link_arguments = ['-Wl,-dead_strip']
+elif system == 'windows'
+  add_project_arguments('-include', 'platform/windows/prelude.h', language: 'c')
+  # The stack that the other systems give every thread, which the limits on nesting assume.
+  link_arguments += '-Wl,--stack,8388608'
+endif
+if static
+  link_arguments += {
+    'darwin': ['-Wl,-S', '-Wl,-x'],
+    'windows': ['-static', '-s'],
+  }.get(system, ['-static-pie', '-s'])
+endif
+add_project_link_arguments(link_arguments, language: 'c')
+
 cc.has_header('jsmn.h', required: true)
 libraries = [
-  dependency('libuv'),
-  dependency('libmd'),
-  dependency('libpng'),
+  dependency(static ? ['libuv-static', 'libuv'] : ['libuv'], static: static),
+  dependency('libmd', static: static),
+  dependency('libpng', static: static),
   dependency('threads'),
   cc.find_library('m', required: false),
 ]
@@ -59,7 +79,6 @@ godot_mcp = executable(
   'godot-mcp',
   cli_sources,
   dependencies: core_dependency,
-  link_args: cc.get_supported_link_arguments('-Wl,--gc-sections'),
   install: true,
 )
 

@@ -24,6 +24,7 @@ outputs = custom_target(
 
 version = configuration_data()
 version.set_quoted('GODOT_MCP_VERSION', meson.project_version())
+version.set_quoted('GODOT_MCP_NPM_PACKAGE', npm_package)
 configure_file(output: 'version.h', configuration: version)
 
 generated_headers = []

@@ -18,16 +18,34 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# find_tool NAME [CONDA SPEC]: prints the path of a program that Debian 12 lacks.
+find_tool() {
+  local prefix=$PWD/build/tools/$1
+  PATH=$PATH:$prefix/bin command -v "$1" && return
+  command -v micromamba >/dev/null || { echo "Install $1, or micromamba to fetch it" >&2 && return 1; }
+  micromamba create -qy -p "$prefix" -c conda-forge "${2:-$1}" >/dev/null && echo "$prefix/bin/$1"
+}
+
+# configure FOLDER [MESON OPTIONS]
+configure() {
+  local output
+  [[ -f $1/build.ninja ]] || output=$(meson setup "$@") || { echo "$output" >&2 && return 1; }
+}
+
 # build FOLDER [MESON OPTIONS]
 build() {
-  [[ -f $1/build.ninja ]] || meson setup "$@" >/dev/null
+  configure "$@"
   ninja -C "$1" --quiet
+}
+
+install_build_packages() {
+  install_packages gcc libc6-dev meson ninja-build pkg-config python3-jinja2 \
+    libjsmn-dev libmd-dev libpng-dev libuv1-dev "$@"
 }
 
 # Builds build/godot-mcp and exports GODOT_PATH.
 set_up() {
-  install_packages gcc libc6-dev meson ninja-build pkg-config python3-jinja2 \
-    libjsmn-dev libmd-dev libpng-dev libuv1-dev "$@"
+  install_build_packages "$@"
   build build
   if [[ -z ${GODOT_PATH:-} ]] && ! build/godot-mcp doctor >/dev/null; then
     echo "Fetching Godot"

@@ -17,6 +17,7 @@ sources = files(
   'base/text.c',
   'base/utf8.c',
   'base/vec.c',
+  'platform/reaper.c',
   'schema/checks.c',
   'schema/decode.c',
   'format/bbcode.c',
@@ -141,6 +142,7 @@ sources = files(
 
 cli_sources = files(
   'cli/call.c',
+  'cli/config.c',
   'cli/doctor.c',
   'cli/main.c',
   'cli/playtest.c',
@@ -149,6 +151,12 @@ cli_sources = files(
 
 if system == 'windows'
   sources += files('platform/watch_none.c', 'platform/windows/guard.c', 'platform/windows/system.c')
+  cli_sources += import('windows').compile_resources(
+    'platform/windows/resources.rc',
+    args: ['-DVERSION_NUMBERS=' + meson.project_version().split('-')[0].replace('.', ',')],
+    include_directories: includes,
+    depend_files: 'platform/windows/manifest.xml',
+  )
 else
   sources += files('platform/posix/guard.c', 'platform/posix/system.c')
   if system == 'darwin'

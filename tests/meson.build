@@ -13,3 +13,14 @@ if cmocka.found()
     test(name, program)
   endforeach
 endif
+
+if system == 'windows'
+  # Without a console, as Godot is.
+  executable(
+    'stand-in',
+    'windows/stand_in.c',
+    include_directories: includes,
+    dependencies: [libraries, cc.find_library('ws2_32')],
+    win_subsystem: 'windows',
+  )
+endif

@@ -41,7 +41,7 @@ static void skip_space(Walk *walk)
     walk->at += strspn(walk->at, " \t\r\n");
 }
 
-static bool accept(Walk *walk, char punctuation)
+static bool take_mark(Walk *walk, char punctuation)
 {
     skip_space(walk);
     if (*walk->at != punctuation)
@@ -141,7 +141,7 @@ static const Json *read_container(Walk *walk, bool is_object)
     const Json *bad_key = NULL;
 
     walk->at++;
-    if (accept(walk, close))
+    if (take_mark(walk, close))
         return container;
     do {
         const Json *key = is_object ? read_value(walk) : NULL;
@@ -149,12 +149,12 @@ static const Json *read_container(Walk *walk, bool is_object)
             bad_key = key;
         else if (is_object && !json_is(key, JSON_STRING))
             return NULL;
-        const Json *value = !is_object || accept(walk, ':') ? read_value(walk) : NULL;
+        const Json *value = !is_object || take_mark(walk, ':') ? read_value(walk) : NULL;
         if (!value)
             return NULL;
         json_put(walk->arena, container, json_text(key), value);
-    } while (accept(walk, ','));
-    if (!accept(walk, close))
+    } while (take_mark(walk, ','));
+    if (!take_mark(walk, close))
         return NULL;
     return bad_key ? bad_key : container;
 }

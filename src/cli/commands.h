@@ -10,6 +10,7 @@ enum {
 int command_call(Arena *arena, const Policy *policy, const StringList *words);
 int command_schema(Arena *arena, const Policy *policy, const StringList *words);
 int command_playtest(Arena *arena, const Policy *policy, const StringList *words);
+int command_config(Arena *arena, const Policy *policy, const StringList *words);
 int command_doctor(Arena *arena, const Policy *policy, const StringList *words);
 
 /* Prints the problem and gives EXIT_USAGE. */

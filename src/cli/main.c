@@ -19,6 +19,7 @@ static const char help[] =
     "  godot-mcp playtest FILE... [--junit OUT] [--images FOLDER]\n"
     "                                   Run scenario files, and keep the images of failures\n"
     "  godot-mcp doctor                 Show what was found and what is missing\n"
+    "  godot-mcp config CLIENT          Print the registration for an MCP client\n"
     "  godot-mcp --help | --version\n"
     "\n"
     "Environment:\n"
@@ -33,10 +34,8 @@ static const struct {
     const char *name;
     int (*run)(Arena *arena, const Policy *policy, const StringList *words);
 } commands[] = {
-    {"call", command_call},
-    {"schema", command_schema},
-    {"playtest", command_playtest},
-    {"doctor", command_doctor},
+    {"call", command_call},     {"schema", command_schema}, {"playtest", command_playtest},
+    {"doctor", command_doctor}, {"config", command_config},
 };
 
 int usage_error(const char *problem)
@@ -68,10 +67,10 @@ static int run(Arena *arena, Policy *policy, StringList words)
 
 int main(int count, char **words)
 {
+    system_prepare_streams();
     if (count == 2 && text_equal(words[1], GUARD_ARGUMENT))
         return guard_main();
-    system_prepare_streams();
-    system_prepare_memory();
+    system_prepare_process();
     editor_observe_writes();
     /* Static, because a call that will not be cancelled may still be using them at exit. */
     static Arena arena;

@@ -100,7 +100,7 @@ static bool search(Call *call, Godot *godot)
         VEC_PUSH(call->arena, &candidates, given);
     VEC_EACH (path, &candidates) {
         call_recover(call);
-        if (try_candidate(call, *path, godot))
+        if (try_candidate(call, system_unwrap_program(call->arena, *path), godot))
             return true;
         if (call->error_code == ERR_CANCELLED)
             break;

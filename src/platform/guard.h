@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* On POSIX the guard is this program again, started with this argument. */
+/* The reaper is this program again, started with this argument. */
 #define GUARD_ARGUMENT "--reap"
 int guard_main(void);
 

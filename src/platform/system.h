@@ -10,15 +10,18 @@ extern const char system_program_suffix[];
 /* Binary, blocking standard streams, and an error instead of a signal on a broken pipe. */
 void system_prepare_streams(void);
 
-/* Has the allocator keep some freed memory: a large edit spends a fifth of its time getting it
- * back. */
-void system_prepare_memory(void);
+/* The rest of start-up: on Linux the allocator, and on Windows the variables that Godot needs. */
+void system_prepare_process(void);
 
 /* A path as the user typed it, with forward slashes. */
 const char *system_normalise_path(Arena *arena, const char *path);
 /* What follows `folder` in `path`, "" if they are equal, NULL if it lies outside. */
 const char *system_path_inside(const char *folder, const char *path);
+/* NULL if files can have every name in a relative path, or else why not. */
+const char *system_name_problem(const char *path);
 bool system_is_program(const char *path);
+/* The engine that Godot's _console.exe would start, or else the path itself. */
+const char *system_unwrap_program(Arena *arena, const char *path);
 /* Whether this is WSL and the program is for Windows, so that it cannot follow our paths. */
 bool system_is_foreign_program(const char *path);
 
@@ -32,6 +35,8 @@ bool system_claim_folder(const char *path);
 /* For how many seconds a process of this user's has run. Negative if there is none with that id. */
 double system_process_age(int pid);
 
+/* The variables that a window needs, which MCP clients drop. Ends with NULL. */
+extern const char *const system_display_variables[];
 /* NULL if windows can be opened, or else what to do about it. */
 const char *system_display_problem(void);
 /* The folders that Godot is commonly installed in, most deliberate first, for

@@ -50,10 +50,11 @@ static bool to_disk_path(Call *call, const char *given, const char **path)
                          "'%s' has a '..' or a ':'; give a path inside the project, such as "
                          "res://folder/file",
                          given);
-    *path = absolute
-                ? relative
-                : path_join(call->arena, call->project->root, path_simplify(call->arena, relative));
-    return true;
+    const char *names = path_simplify(call->arena, absolute ? strchr(relative, '/') : relative);
+    const char *problem = system_name_problem(names);
+    *path = absolute ? relative : path_join(call->arena, call->project->root, names);
+    return !problem ||
+           call_fail(call, ERR_INVALID_PATH, "'%s': %s; choose another name", given, problem);
 }
 
 static bool resolve(Call *call, const char *given, PathKind kind, const char *extensions,

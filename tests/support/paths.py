@@ -7,6 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GODOT_MCP_BUILD", ROOT / "build")).resolve()
 BINARY = BUILD / "godot-mcp"
+# Whether the server is a Windows program, here or under Wine.
+WINDOWS = (BUILD / "godot-mcp.exe").exists()
+WINE = WINDOWS and os.name != "nt"
 PROJECTS = ROOT / "tests" / "projects"
 
 
@@ -22,7 +25,14 @@ DEMOS = optional_folder("GODOT_MCP_DEMOS")
 GUT = optional_folder("GODOT_MCP_GUT")
 
 
+def as_served(path):
+    """A path as the server writes it."""
+    return ("Z:" if WINE else "") + Path(path).as_posix()
+
+
 @cache
 def godot():
+    if WINE:
+        return os.environ["GODOT_PATH"]
     found = subprocess.run([BINARY, "call", "get_godot_version"], capture_output=True, check=True)
     return json.loads(found.stdout)["path"]

@@ -34,18 +34,21 @@ class ToolError(Exception):
 
 
 class Server:
-    def __init__(self, home, version="2025-11-25", cwd=None, preexec_fn=None, **variables):
+    def __init__(
+        self, home, version="2025-11-25", cwd=None, preexec_fn=None, command=(BINARY,), **variables
+    ):
         self.version = version
         self.home = home
         self.patience = PATIENCE
         self.notifications = []
+        self._killed = False
         self._next_id = 0
         self._methods = {}
         self._early = {}
         self._lines = queue.Queue()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [BINARY],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -160,9 +163,14 @@ class Server:
         self.process.stdout.close()
         self._errors.close()
 
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self._killed = True
+
     def close(self):
         """The server must end cleanly, say nothing on stderr and leave no temporary file."""
-        if self.process.poll() is not None and self.process.returncode < 0:
+        if self._killed or (self.process.poll() or 0) < 0:
             return
         self.process.stdin.close()
         code = self.process.wait(timeout=PATIENCE)

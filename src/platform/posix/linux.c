@@ -33,13 +33,18 @@ ProcessTable process_table(Arena *arena)
     return table;
 }
 
-void system_prepare_memory(void)
+/* The allocator keeps some freed memory: a large edit spends a fifth of its time getting it back.
+ */
+void system_prepare_process(void)
 {
 #ifdef M_TRIM_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
 #endif
 }
+
+const char *const system_display_variables[] = {"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY",
+                                                "XDG_RUNTIME_DIR", NULL};
 
 const char *system_display_problem(void)
 {

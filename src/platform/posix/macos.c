@@ -20,9 +20,11 @@ ProcessTable process_table(Arena *arena)
     return table;
 }
 
-void system_prepare_memory(void)
+void system_prepare_process(void)
 {
 }
+
+const char *const system_display_variables[] = {NULL};
 
 const char *system_display_problem(void)
 {

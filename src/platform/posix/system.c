@@ -39,6 +39,18 @@ const char *system_path_inside(const char *folder, const char *path)
     return text_starts_with(path, folder) ? path_after(path, strlen(folder)) : NULL;
 }
 
+const char *system_name_problem(const char *path)
+{
+    (void)path;
+    return NULL;
+}
+
+const char *system_unwrap_program(Arena *arena, const char *path)
+{
+    (void)arena;
+    return path;
+}
+
 bool system_is_program(const char *path)
 {
     return file_exists(path) && access(path, X_OK) == 0;

@@ -1,25 +1,20 @@
-/* Each child is put in a job that the system ends when our handle to it closes. */
+/* Each child is put in a job that the system ends when our handle to it closes. That leaves the
+ * reaper only the files. */
 #include "platform/guard.h"
 
-#include <stdlib.h>
-
 #include "base/call.h"
-#include "base/files.h"
+#include "platform/reaper.h"
 
-enum {
-    SETTLE_MS = 50,
-};
-
-typedef struct Ward {
-    struct Ward *next;
+typedef struct {
     int pid;
     HANDLE job;
-    char path[];
 } Ward;
 
 static uv_once_t once = UV_ONCE_INIT;
 static uv_mutex_t mutex;
-static Ward *wards;
+static Arena arena;
+static VEC(Ward) wards;
+static uv_loop_t reaper_loop;
 
 static void initialise(void)
 {
@@ -32,40 +27,29 @@ static uv_mutex_t *wards_mutex(void)
     return &mutex;
 }
 
-static void adopt(int pid, HANDLE job, const char *path)
+int reaper_spawn(char *program, uv_file input)
 {
-    Ward *ward = heap_alloc(sizeof *ward + strlen(path) + 1);
-    memcpy(ward->path, path, strlen(path) + 1);
-    ward->pid = pid;
-    ward->job = job;
-    LOCK_SCOPE(wards_mutex());
-    ward->next = wards;
-    wards = ward;
+    static uv_process_t reaper;
+    uv_stdio_container_t stream = {UV_INHERIT_FD, {.fd = input}};
+    uv_process_options_t options = {
+        .file = program,
+        .args = (char *[]){program, GUARD_ARGUMENT, NULL},
+        .flags = UV_PROCESS_DETACHED,
+        .stdio_count = 1,
+        .stdio = &stream,
+    };
+    int error = uv_loop_init(&reaper_loop);
+    return error ? error : uv_spawn(&reaper_loop, &reaper, &options);
 }
 
-static Ward **find(int pid, const char *path)
+void reaper_await(void)
 {
-    Ward **link = &wards;
-    while (*link && ((*link)->pid != pid || !text_equal((*link)->path, path)))
-        link = &(*link)->next;
-    return link;
+    uv_run(&reaper_loop, UV_RUN_DEFAULT);
 }
 
-static void release(int pid, const char *path)
+/* It has no console, from which alone they come. */
+void reaper_ignore_signals(void)
 {
-    LOCK_SCOPE(wards_mutex());
-    Ward **link = find(pid, path), *ward = *link;
-    if (!ward)
-        return;
-    *link = ward->next;
-    if (ward->job)
-        CloseHandle(ward->job);
-    free(ward);
-}
-
-int guard_main(void)
-{
-    return 0;
 }
 
 unsigned guard_spawn_flags(bool outlives_server)
@@ -82,21 +66,30 @@ void guard_adopt_child(int pid)
     HANDLE process = OpenProcess(PROCESS_SET_QUOTA | PROCESS_TERMINATE, FALSE, (DWORD)pid);
     AssignProcessToJobObject(job, process);
     CloseHandle(process);
-    adopt(pid, job, "");
+    LOCK_SCOPE(wards_mutex());
+    VEC_PUSH(&arena, &wards, (Ward){pid, job});
 }
 
 void guard_release_child(int pid)
 {
-    release(pid, "");
+    LOCK_SCOPE(wards_mutex());
+    for (size_t i = wards.count; i--;) {
+        if (wards.items[i].pid == pid) {
+            CloseHandle(wards.items[i].job);
+            VEC_REMOVE(&wards, i);
+        }
+    }
 }
 
+/* Windows has no signal that asks a program to end. */
 void guard_stop_child(int pid, bool force)
 {
     (void)force;
     LOCK_SCOPE(wards_mutex());
-    const Ward *ward = *find(pid, "");
-    if (ward)
-        TerminateJobObject(ward->job, 1);
+    VEC_EACH (ward, &wards) {
+        if (ward->pid == pid)
+            TerminateJobObject(ward->job, 1);
+    }
     uv_kill(pid, SIGKILL);
 }
 
@@ -105,28 +98,10 @@ const char *guard_signal_name(int signal)
     return signal ? "SIGKILL" : NULL;
 }
 
-void guard_adopt_path(const char *path)
-{
-    adopt(0, NULL, path);
-}
-
-void guard_release_path(const char *path)
-{
-    release(0, path);
-}
-
 void guard_finish(void)
 {
     LOCK_SCOPE(wards_mutex());
-    for (const Ward *ward = wards; ward; ward = ward->next) {
-        if (ward->job)
-            TerminateJobObject(ward->job, 1);
-    }
-    /* A file cannot be removed until the engine that has it open is gone. */
-    if (wards)
-        Sleep(SETTLE_MS);
-    for (const Ward *ward = wards; ward; ward = ward->next) {
-        if (*ward->path)
-            folder_remove_tree(ward->path);
-    }
+    VEC_EACH (ward, &wards)
+        TerminateJobObject(ward->job, 1);
+    reaper_finish();
 }
