@@ -28,8 +28,8 @@ func _init() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	_button.name = "Annotate"
+	# It has no tooltip, which would be in the picture.
 	_button.text = "Annotate"
-	_button.tooltip_text = "Pause and mark this frame for your agent (Ctrl or Cmd+Shift+A)."
 	_button.theme = ThemeDB.get_default_theme()
 	_button.focus_mode = Control.FOCUS_NONE
 	_button.pressed.connect(_open)
@@ -105,9 +105,8 @@ func _close() -> void:
 
 func _build_window() -> void:
 	_panel = AnnotationPanel.new()
-	_panel.add_source_controls(
-		[_panel.make_button("Resume", "", "Back to the game. The marks are kept (Esc).", _close)]
-	)
+	var tooltip: String = "Back to the game (Esc). The marks are kept; Ctrl or Cmd+Shift+A returns."
+	_panel.add_source_controls([_panel.make_button("Resume", "", tooltip, _close)])
 	var background: StyleBoxFlat = StyleBoxFlat.new()
 	background.bg_color = Color("33363d")
 	background.set_content_margin_all(_MARGIN)

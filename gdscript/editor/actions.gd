@@ -6,12 +6,14 @@ extends RefCounted
 const Parts = preload("parts.gd")
 const Reply = preload("../common/reply.gd")
 const Saving = preload("saving.gd")
+const Settings = preload("settings.gd")
 const Unsaved = preload("unsaved.gd")
 const Views = preload("views.gd")
 const Writes = preload("writes.gd")
 
 var parts: Parts
 var saving: Saving
+var settings: Settings
 
 var _unsaved: Unsaved
 var _writes: Writes
@@ -20,7 +22,8 @@ var _writes: Writes
 func _init(tree: SceneTree) -> void:
 	parts = Parts.new(tree)
 	_unsaved = Unsaved.new(parts)
-	_writes = Writes.new(parts, _unsaved)
+	settings = Settings.new(parts)
+	_writes = Writes.new(parts, _unsaved, settings)
 	saving = Saving.new(parts, _unsaved)
 
 

@@ -70,8 +70,7 @@ func _process(_delta: float) -> void:
 		return
 	var now: int = int(Time.get_unix_time_from_system())
 	if now != _last_beat:
-		_last_beat = now
-		_beat()
+		_beat(now)
 	if Time.get_ticks_msec() > _alert_until_msec:
 		_relax()
 	# The editor runs frames in the middle of saving and importing.
@@ -88,6 +87,9 @@ func _process(_delta: float) -> void:
 func _await_loading() -> void:
 	var loading: bool = EditorInterface.get_resource_filesystem().is_scanning()
 	_calm_frames = 0 if loading or _actions.parts.is_working() else _calm_frames + 1
+	if _calm_frames == _CALM_FRAMES:
+		_beat(int(Time.get_unix_time_from_system()))
+		_actions.settings.catch_up()
 	if _calm_frames == 1 and opens_main_scene:
 		opens_main_scene = false
 		var scene: String = ProjectSettings.get_setting("application/run/main_scene", "")
@@ -96,7 +98,8 @@ func _await_loading() -> void:
 
 
 ## Also makes the folder again, if someone has deleted it.
-func _beat() -> void:
+func _beat(now: int) -> void:
+	_last_beat = now
 	var path: String = _folder.path_join("alive")
 	var is_new: bool = not FileAccess.file_exists(path)
 	if is_new:

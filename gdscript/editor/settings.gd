@@ -24,6 +24,13 @@ func prepare() -> void:
 	_stored.merge(_read())
 
 
+## For a change that was made while the editor was loading, and could not be told.
+func catch_up() -> void:
+	var started: float = Time.get_unix_time_from_system() - Time.get_ticks_msec() / 1000.0
+	if FileAccess.get_modified_time(PATH) >= floorf(started):
+		reload("")
+
+
 ## A plugin in `kept` is not switched off.
 func reload(kept: String) -> void:
 	var plugins_before: PackedStringArray = _plugins()

@@ -18,10 +18,10 @@ var _unsaved: Unsaved
 var _settings: Settings
 
 
-func _init(parts: Parts, unsaved: Unsaved) -> void:
+func _init(parts: Parts, unsaved: Unsaved, settings: Settings) -> void:
 	_parts = parts
 	_unsaved = unsaved
-	_settings = Settings.new(parts)
+	_settings = settings
 
 
 func permit(args: Dictionary) -> Dictionary:

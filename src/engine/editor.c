@@ -26,6 +26,8 @@ typedef struct Launch {
     Arena arena;
     const char *project_root;
     const char *mailbox_name;
+    /* Its mailbox opens when it has loaded, with or without the addon. */
+    bool has_script;
 } Launch;
 
 static uv_once_t once = UV_ONCE_INIT;
@@ -43,7 +45,8 @@ static uv_mutex_t *launches_mutex(void)
     return &mutex;
 }
 
-static void remember(Process *process, const char *project_root, const char *mailbox_name)
+static void remember(Process *process, const char *project_root, const char *mailbox_name,
+                     bool has_script)
 {
     LOCK_SCOPE(launches_mutex());
     for (Launch **link = &launches; *link;) {
@@ -61,6 +64,7 @@ static void remember(Process *process, const char *project_root, const char *mai
     launch->process = process_retain(process);
     launch->project_root = text_copy(&launch->arena, project_root);
     launch->mailbox_name = text_copy(&launch->arena, mailbox_name);
+    launch->has_script = has_script;
     launch->next = launches;
     launches = launch;
 }
@@ -70,6 +74,12 @@ typedef struct {
     const char *project_root;
     Mailbox mailbox;
 } OwnEditor;
+
+static OwnEditor describe(Call *call, const Launch *launch)
+{
+    return (OwnEditor){launch->process, text_copy(call->arena, launch->project_root),
+                       mailbox_named(call->arena, launch->project_root, launch->mailbox_name)};
+}
 
 /* False unless the session has one running. */
 static bool find_own(Call *call, OwnEditor *editor)
@@ -81,9 +91,24 @@ static bool find_own(Call *call, OwnEditor *editor)
     for (const Launch *launch = launches; launch; launch = launch->next) {
         if (launch->process != process)
             continue;
-        *editor =
-            (OwnEditor){process, text_copy(call->arena, launch->project_root),
-                        mailbox_named(call->arena, launch->project_root, launch->mailbox_name)};
+        *editor = describe(call, launch);
+        return true;
+    }
+    return false;
+}
+
+/* One that any session has launched on the call's project. The reference is the call's. */
+static bool find_loading(Call *call, OwnEditor *editor)
+{
+    LOCK_SCOPE(launches_mutex());
+    for (const Launch *launch = launches; launch; launch = launch->next) {
+        if (!launch->has_script || !text_equal(launch->project_root, call->project->root) ||
+            !process_is_running(launch->process))
+            continue;
+        *editor = describe(call, launch);
+        if (mailbox_is_open(&editor->mailbox))
+            continue;
+        process_give_to_call(call, process_retain(launch->process));
         return true;
     }
     return false;
@@ -134,9 +159,17 @@ Process *editor_launch(Call *call, const Godot *godot, bool *loaded)
     Process *process = session_launch(call, SLOT_EDITOR, &spec);
     if (!process)
         return NULL;
-    remember(process, root, name);
+    remember(process, root, name, takes_script(godot));
     Mailbox mailbox = mailbox_named(call->arena, root, name);
     return await_loading(call, process, &mailbox, until_ms, loaded) ? process : NULL;
+}
+
+bool editor_await(Call *call, Process **process, bool *loaded)
+{
+    OwnEditor editor;
+    *process = find_loading(call, &editor) ? editor.process : NULL;
+    return !*process || await_loading(call, editor.process, &editor.mailbox,
+                                      call->deadline_ms - RESERVED_MS, loaded);
 }
 
 const char *editor_project(Call *call)
@@ -147,6 +180,12 @@ const char *editor_project(Call *call)
 
 bool editor_find(Call *call, Mailbox *mailbox)
 {
+    Process *loading;
+    bool loaded = false;
+    if (!editor_await(call, &loading, &loaded))
+        return false;
+    if (loading && !loaded)
+        return call_fail(call, ERR_TIMEOUT, "the editor is still loading; call again");
     OwnEditor own;
     bool is_own = find_own(call, &own) && text_equal(own.project_root, call->project->root);
     Mailboxes open = mailbox_list(call);
@@ -154,14 +193,10 @@ bool editor_find(Call *call, Mailbox *mailbox)
         *mailbox = own.mailbox;
     else if (open.count)
         *mailbox = open.items[0];
-    else if (is_own)
-        return call_fail(call, ERR_NOT_RUNNING,
-                         "the editor cannot be reached yet; let it load, and before Godot 4.5 "
-                         "install the addon with ensure_annotation_addon");
     else
         return call_fail(call, ERR_NOT_RUNNING,
-                         "no editor that can be reached has %s open; use launch_editor, or "
-                         "ensure_annotation_addon and have the person reload the project",
+                         "no editor that can be reached has %s open; use launch_editor (from Godot "
+                         "4.5), or ensure_annotation_addon and have the person reload the project",
                          call->project->root);
     return true;
 }

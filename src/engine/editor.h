@@ -8,6 +8,9 @@
 /* Starts the session's editor on the call's project, and waits until it has loaded, has failed or
  * has used up the call's time. The reference is the call's. NULL on failure. */
 Process *editor_launch(Call *call, const Godot *godot, bool *loaded);
+/* Waits in the same way for one that is still loading the call's project. `process` is NULL if
+ * there is none. */
+bool editor_await(Call *call, Process **process, bool *loaded);
 /* The project of the session's editor, or NULL if none is running. */
 const char *editor_project(Call *call);
 /* The session's editor if that has the call's project, or else any that has. */

@@ -21,36 +21,42 @@ static void report_briefly(Call *call, Process *editor, Report *report)
     process_report(call->arena, editor, &query, report);
 }
 
-bool tool_launch_editor(Call *call, const LaunchEditorArgs *args, LaunchEditorResult *result)
+static bool start(Call *call, bool force, Process **editor, LaunchEditorResult *result)
 {
     Settings settings;
     Godot godot;
     if (!settings_read(call, &settings) || !godot_find(call, &godot))
         return false;
+    if (system_display_problem())
+        return call_fail(call, ERR_NO_DISPLAY, "there is no display for the editor; %s",
+                         system_display_problem());
+    *editor = editor_end(call, force) ? editor_launch(call, &godot, &result->loaded) : NULL;
+    result->started = *editor;
+    return result->started;
+}
+
+bool tool_launch_editor(Call *call, const LaunchEditorArgs *args, LaunchEditorResult *result)
+{
     result->project_path = args->project_path;
     /* Two editors on one project save over each other. */
-    if (!text_equal(editor_project(call), args->project_path) && mailbox_list(call).count) {
+    bool is_own = text_equal(editor_project(call), args->project_path);
+    if (!is_own && mailbox_list(call).count) {
         result->loaded = result->report.running = true;
         result->note = "An editor that is not this session's has the project open already. "
                        "control_editor reaches it by projectPath.";
         return true;
     }
-    if (system_display_problem())
-        return call_fail(call, ERR_NO_DISPLAY, "there is no display for the editor; %s",
-                         system_display_problem());
-    if (!editor_end(call, args->force))
-        return false;
-
     uint64_t started_ms = clock_ms();
-    Process *editor = editor_launch(call, &godot, &result->loaded);
-    if (!editor)
+    Process *editor = NULL;
+    if (!(is_own && args->force) && !editor_await(call, &editor, &result->loaded))
+        return false;
+    if (!editor && !start(call, args->force, &editor, result))
         return false;
     report_briefly(call, editor, &result->report);
-    result->started = true;
     result->startup_observation_ms = (int64_t)(clock_ms() - started_ms);
     result->note = result->loaded
                        ? "The project is loaded. control_editor sees and steers the editor."
-                       : "The editor is running and may still be loading; view_log has its output.";
+                       : "The editor is running and may still be loading; control_editor waits.";
     return true;
 }
 

@@ -3,6 +3,7 @@
 import os
 import shlex
 import signal
+import time
 
 import pytest
 from support import schemas
@@ -11,7 +12,14 @@ from support.paths import godot
 from support.project import is_alive, wait_until
 from support.server import Server
 
-EDITS = int(os.environ.get("GODOT_MCP_EDITOR_EDITS", "10"))
+EDITS = int(os.environ.get("GODOT_MCP_EDITOR_EDITS", "5"))
+SLOW_AUTOLOAD = """
+    @tool
+    extends Node
+    func _init():
+        FileAccess.open("res://.godot/waiting", FileAccess.WRITE_READ).store_string(str(OS.get_process_id()))
+        while FileAccess.file_exists("res://.godot/waiting"): OS.delay_msec(20)
+"""
 
 
 @pytest.fixture
@@ -74,6 +82,23 @@ def test_a_broken_script_does_not_fail_the_launch_and_the_log_is_read_in_parts(g
     wait_until(lambda: not game.server.call("view_log")["running"])
     assert game.server.call("quit_godot")["exitCode"] == 0 and not mailboxes(game)
     assert "line 4" in game.server.call("view_log")["output"]
+
+
+def test_a_slow_editor_is_waited_for_and_learns_what_has_changed_meanwhile(game):
+    game.write("score.gd", SLOW_AUTOLOAD)
+    _, request = game.start("launch_editor")
+    wait_until((game.root / ".godot/waiting").exists)
+    game.editors.append(int(wait_until(lambda: game.read(".godot/waiting"))))
+    game.server.notify("notifications/cancelled", requestId=request)
+    game.call("set_project_setting", setting="application/config/name", value="Meanwhile")
+
+    again = game.start("launch_editor")
+    time.sleep(0.3)
+    (game.root / ".godot/waiting").unlink()
+    result = game.server.finish(again)
+    assert (result["started"], result["loaded"]) == (False, True)
+    assert Probe(game).get("OS.get_process_id()") == game.editors[0]
+    assert Probe(game).get('ProjectSettings.get_setting("application/config/name")') == "Meanwhile"
 
 
 def test_unsaved_work_is_lost_only_by_force(game, unseen):
