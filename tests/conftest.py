@@ -8,8 +8,15 @@ pytest.register_assert_rewrite("support")
 
 from support.games import Stage  # noqa: E402
 from support.paths import DATA, DEMOS, PROJECTS  # noqa: E402
+from support.portability import why_not_here  # noqa: E402
 from support.project import Project  # noqa: E402
 from support.server import Server  # noqa: E402
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if reason := why_not_here(item):
+            item.add_marker(pytest.mark.skip(reason))
 
 
 @pytest.fixture

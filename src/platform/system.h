@@ -17,7 +17,7 @@ void system_prepare_process(void);
 const char *system_normalise_path(Arena *arena, const char *path);
 /* What follows `folder` in `path`, "" if they are equal, NULL if it lies outside. */
 const char *system_path_inside(const char *folder, const char *path);
-/* NULL if files can have every name in a relative path, or else why not. */
+/* NULL if files can have every name in a resolved path, or else why not. */
 const char *system_name_problem(const char *path);
 bool system_is_program(const char *path);
 /* The engine that Godot's _console.exe would start, or else the path itself. */

@@ -50,11 +50,10 @@ static bool to_disk_path(Call *call, const char *given, const char **path)
                          "'%s' has a '..' or a ':'; give a path inside the project, such as "
                          "res://folder/file",
                          given);
-    const char *names = path_simplify(call->arena, absolute ? strchr(relative, '/') : relative);
-    const char *problem = system_name_problem(names);
-    *path = absolute ? relative : path_join(call->arena, call->project->root, names);
-    return !problem ||
-           call_fail(call, ERR_INVALID_PATH, "'%s': %s; choose another name", given, problem);
+    *path = absolute
+                ? relative
+                : path_join(call->arena, call->project->root, path_simplify(call->arena, relative));
+    return true;
 }
 
 static bool resolve(Call *call, const char *given, PathKind kind, const char *extensions,
@@ -69,6 +68,8 @@ static bool resolve(Call *call, const char *given, PathKind kind, const char *ex
         return call_fail(call, ERR_INVALID_PATH,
                          "'%s' leads outside the project%s; give a path inside %s", given,
                          text_equal(real, disk_path) ? "" : " through a link", call->project->root);
+    if (!project_admit_names(call, given, real))
+        return false;
     *path = path_join(call->arena, "res://", inside);
     if (extensions && !path_has_extension(*path, extensions))
         return call_fail(call, ERR_INVALID_PATH, "'%s' is the wrong kind of file; give a .%s",
@@ -96,7 +97,7 @@ static const char *locate_destination(Call *call, const char *given)
         path = path_join(call->arena, call->project->root, path);
     const char *real = file_future_path(call->arena, path);
     if (real && !text_ends_with(path, "/"))
-        return real;
+        return project_admit_names(call, given, real) ? real : NULL;
     call_set_error(call, ERR_INVALID_PATH, "'%s' %s; give the path of the file to make", given,
                    real ? "names a folder" : "leads nowhere");
     return NULL;

@@ -66,6 +66,13 @@ static Project *acquire(const char *root)
     return project;
 }
 
+bool project_admit_names(Call *call, const char *given, const char *real)
+{
+    const char *problem = system_name_problem(real);
+    return !problem ||
+           call_fail(call, ERR_INVALID_PATH, "'%s': %s; choose another name", given, problem);
+}
+
 const char *project_locate(Call *call, const char *given)
 {
     const char *path = system_normalise_path(call->arena, given);
@@ -74,7 +81,7 @@ const char *project_locate(Call *call, const char *given)
     const char *root = file_future_path(call->arena, path);
     if (!root)
         call_set_error(call, ERR_INVALID_PATH, "'%s' leads nowhere; give an absolute path", given);
-    return root;
+    return root && project_admit_names(call, given, root) ? root : NULL;
 }
 
 bool project_open(Call *call, const char *root)

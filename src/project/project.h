@@ -40,6 +40,8 @@ typedef struct Project {
 
 /* The canonical folder that a path argument names, whether or not it exists. */
 const char *project_locate(Call *call, const char *given);
+/* Refuses a resolved path with a name that this system cannot give a file. */
+bool project_admit_names(Call *call, const char *given, const char *real);
 /* Sets call->project for the rest of the call, and undoes a move that was cut short. */
 bool project_open(Call *call, const char *root);
 /* Where a res:// path is on disk. */

@@ -114,3 +114,19 @@ def test_it_works_with_no_environment_from_the_root_folder(start_server, game):
     assert bare.set("main.tscn", "Ground", {"z_index": 2}) == ["+z_index = 2"]
     assert set(game.files()) == before
     assert "forward DISPLAY" in bare.refuse("run_project")
+
+
+def test_a_game_in_an_awkward_folder_shows_awkward_text(game, tmp_path):
+    (tmp_path / "a b").mkdir()
+    game.root = game.root.rename(tmp_path / "a b/é")
+    text = 'a "b" \\ 100%s\n😀'
+    game.call(
+        "add_node",
+        scenePath="main.tscn",
+        nodeType="Label",
+        nodeName="Sign",
+        properties={"text": text},
+    )
+    shown = {"op": "assert", "nodePath": "Sign", "property": "text", "expected": text}
+    result = game.call("run_playtest", steps=[shown], headless=True)
+    assert result["passed"] and result["steps"][0]["actual"] == text

@@ -3,12 +3,14 @@
 import json
 import struct
 import subprocess
+import sys
 import textwrap
 import time
 import zlib
 from pathlib import Path
 
 from .paths import godot
+from .portability import process_table
 from .server import environment
 
 JUDGE = Path(__file__).with_name("judge.gd")
@@ -37,6 +39,8 @@ def wait_until(condition, seconds=30):
 
 
 def is_alive(pid):
+    if sys.platform != "linux":
+        return pid in process_table()[0]
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
@@ -69,7 +73,7 @@ class Project:
     def files(self):
         """The content of every file outside .godot/."""
         paths = (path.relative_to(self.root) for path in self.root.rglob("*") if path.is_file())
-        return {str(p): (self.root / p).read_bytes() for p in paths if p.parts[0] != ".godot"}
+        return {p.as_posix(): (self.root / p).read_bytes() for p in paths if p.parts[0] != ".godot"}
 
     def call(self, tool, /, **arguments):
         return self.server.call(tool, projectPath=str(self.root), **arguments)
@@ -119,7 +123,7 @@ class Project:
             self.call("create_scene", scenePath="unused.tscn", dryRun=True)
         script = self.server.home / "question.gd"
         indented = textwrap.indent(textwrap.dedent(body).replace("    ", "\t"), "\t")
-        script.write_text(f'extends "{JUDGE}"\nfunc answer():\n{indented}\n')
+        script.write_text(f'extends "{JUDGE.as_posix()}"\nfunc answer():\n{indented}\n')
         ran = self.engine("--script", script)
         answers = [line for line in ran.stdout.splitlines() if line.startswith("ANSWER ")]
         assert answers, ran.stdout + ran.stderr

@@ -6,10 +6,10 @@ import queue
 import subprocess
 import tempfile
 import threading
-from pathlib import Path
 
 from . import schemas
 from .paths import BINARY, BUILD, godot
+from .portability import process_table
 
 META = "io.modelcontextprotocol/"
 PATIENCE = 90
@@ -25,6 +25,10 @@ def environment(home, **overrides):
         "GODOT_PATH": godot(),
         "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
     } | overrides
+    if os.name == "nt":
+        folders = dict.fromkeys(["APPDATA", "LOCALAPPDATA", "USERPROFILE"], home)
+        system = {name: os.environ[name] for name in ("COMSPEC", "PATHEXT", "SYSTEMROOT")}
+        variables = system | folders | {"TMP": home / "tmp"} | variables
     (home / "tmp").mkdir(parents=True, exist_ok=True)
     return {name: str(value) for name, value in variables.items() if value is not None}
 
@@ -138,20 +142,16 @@ class Server:
 
     def descendants(self):
         """The command line of each process below the server, by pid."""
-        parents, commands = {}, {}
-        for folder in Path("/proc").glob("[0-9]*"):
-            try:
-                state, parent = (folder / "stat").read_text().rpartition(")")[2].split()[:2]
-                command = (folder / "cmdline").read_text().replace("\0", " ")
-            except OSError:
-                continue
-            if state != "Z":
-                parents[int(folder.name)], commands[int(folder.name)] = int(parent), command
+        parents, commands = process_table()
 
         def is_below(pid):
             return pid in parents and (parents[pid] == self.process.pid or is_below(parents[pid]))
 
-        return {pid: command for pid, command in commands.items() if is_below(pid)}
+        return {
+            pid: command
+            for pid, command in commands.items()
+            if is_below(pid) and "windows/wine.py" not in command
+        }
 
     def workers(self):
         return [pid for pid, command in self.descendants().items() if "worker/main.gd" in command]

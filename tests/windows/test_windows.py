@@ -83,7 +83,13 @@ def test_the_command_line_is_utf8(game, tmp_path):
 
 def test_paths_take_either_slash_and_either_drive_letter(game):
     root = backslashed(game.root)
-    for given in (root, root + "\\", root[0].lower() + root[1:], root + "\\project.godot"):
+    for given in (
+        root,
+        root + "\\",
+        root[0].lower() + root[1:],
+        "\\\\?\\" + root,
+        root + "\\project.godot",
+    ):
         overview = game.server.call("get_project_overview", projectPath=given)
         assert overview["projectPath"] == as_served(game.root)
     assert game.call("get_uid", filePath=root + "\\coin.gd")["file"] == "res://coin.gd"
@@ -108,6 +114,8 @@ def test_names_that_windows_cannot_hold_are_refused(game):
     for path in ("NUL.tscn", "com1/a.tscn", "a./b.tscn", "a /b.tscn", "what?.tscn", stream):
         error = game.refuse("save_scene", scenePath="coin.tscn", newPath=path)
         assert error.startswith("INVALID_PATH") and "Windows" in error
+    error = game.refuse("export_project", preset="Any", outputPath="../what?/game.exe")
+    assert error.startswith("INVALID_PATH") and "Windows" in error
     assert game.call("save_scene", scenePath="coin.tscn", newPath="console/null.tscn")["saved"]
 
 

@@ -78,6 +78,7 @@ static bool is_device(Span name)
 /* Windows would take these for another file, a hidden stream of one, or a device. */
 const char *system_name_problem(const char *path)
 {
+    path += path[0] && path[1] == ':' ? strlen("C:") : 0;
     if (strpbrk(path, "<>:\"|?*"))
         return "Windows allows none of <>:\"|?* in a name";
     for (Span rest = span_of(path); rest.length;) {

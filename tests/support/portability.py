@@ -1,0 +1,77 @@
+"""What the tests need of the system, and which of them a system cannot run."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from .paths import WINDOWS, WINE
+
+# By reason: tests, and whole files.
+LINUX_ONLY = {
+    "only Linux can lack a display": """
+        test_doctor_says_what_is_there_and_what_is_not
+        test_handles_are_independent_and_limited
+        test_it_works_with_no_environment_from_the_root_folder
+        test_what_cannot_start_is_an_error
+    """,
+    "looks for Godot where Linux has it": """
+        test_a_windows_engine_is_refused_under_wsl
+        test_the_search_skips_what_does_not_work_and_prefers_the_newest
+    """,
+}
+POSIX_ONLY = {
+    "needs signals or file modes": """
+        test_a_second_run_replaces_the_first
+        test_hashes_dry_runs_and_file_modes
+        test_nothing_outlives_the_server
+    """,
+    "its engine is a shell script": """
+        test_a_folder_or_an_app_is_resolved
+        test_a_replaced_engine_is_noticed
+    """,
+    "too long a command line for Windows": "test_the_demos_files_are_written_back_byte_for_byte",
+    "builds with the system's compiler": "test_meson_install_from_a_clone",
+}
+NOT_UNDER_WINE = {
+    "Wine shows a link as what it points to": """
+        test_allowed_roots_confine_projects_and_searches
+        test_paths_are_confined_to_the_project
+    """,
+}
+
+
+def why_not_here(item):
+    tables = [
+        (LINUX_ONLY, WINDOWS or sys.platform != "linux"),
+        (POSIX_ONLY, WINDOWS),
+        (NOT_UNDER_WINE, WINE),
+    ]
+    for table, applies in tables:
+        for reason, names in table.items() if applies else ():
+            if {item.originalname, item.path.name} & set(names.split()):
+                return reason
+    return None
+
+
+def _processes():
+    if os.name == "nt":
+        pytest.skip("needs a POSIX process table")
+    if sys.platform != "linux":
+        listing = subprocess.check_output(["ps", "-axwwo", "pid=,ppid=,stat=,command="], text=True)
+        yield from (line.split(None, 3) for line in listing.splitlines())
+        return
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            state, parent = (folder / "stat").read_text().rpartition(")")[2].split()[:2]
+            yield folder.name, parent, state, (folder / "cmdline").read_text().replace("\0", " ")
+        except OSError:
+            continue
+
+
+def process_table():
+    """Each living process's parent, and its command line, by pid."""
+    living = [row for row in _processes() if not row[2].startswith("Z")]
+    return {int(row[0]): int(row[1]) for row in living}, {int(row[0]): row[3] for row in living}
