@@ -3,7 +3,6 @@
 import hashlib
 import json
 import random
-import resource
 import time
 
 import pytest
@@ -326,6 +325,7 @@ def test_parallel_calls_to_several_servers_lose_no_edit(start_server, game):
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_litter(start_server, game):
+    resource = pytest.importorskip("resource")
     game.write("main.tscn", game.read("main.tscn") + "; padding\n" * 200_000)
     limited = start_server(
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))

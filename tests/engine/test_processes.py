@@ -137,7 +137,7 @@ def test_a_fresh_clone_runs_with_its_classes_and_uids(game):
     assert game.files() == before
 
 
-@pytest.mark.parametrize("ending", ["close", signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["close", "SIGTERM", "SIGKILL"])
 def test_nothing_outlives_the_server(game, ending):
     game.set("main.tscn", "Ground", {"z_index": 1})
     play(game, 'func _ready():\n    OS.create_process("sleep", ["600"])\n    while true: pass')
@@ -149,7 +149,7 @@ def test_nothing_outlives_the_server(game, ending):
     if ending == "close":
         game.server.close()
     else:
-        game.server.process.send_signal(ending)
+        game.server.process.send_signal(signal.Signals[ending])
         game.server.process.wait()
     wait_until(lambda: not any(map(is_alive, family)))
     assert not list((game.server.home / "tmp").iterdir())

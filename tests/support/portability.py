@@ -41,6 +41,11 @@ NOT_UNDER_WINE = {
         test_paths_are_confined_to_the_project
     """,
 }
+NOT_ON_WINDOWS_ITSELF = {
+    "needs a shell or signals, which Wine's host has": """
+        test_editor_lifetime.py test_finding_godot.py
+    """,
+}
 
 
 def why_not_here(item):
@@ -48,6 +53,7 @@ def why_not_here(item):
         (LINUX_ONLY, WINDOWS or sys.platform != "linux"),
         (POSIX_ONLY, WINDOWS),
         (NOT_UNDER_WINE, WINE),
+        (NOT_ON_WINDOWS_ITSELF, os.name == "nt"),
     ]
     for table, applies in tables:
         for reason, names in table.items() if applies else ():
