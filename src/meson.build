@@ -75,6 +75,7 @@ sources = files(
   'authoring/scene_layout.c',
   'authoring/scene_paths.c',
   'authoring/slice.c',
+  'authoring/slice_edit.c',
   'authoring/splice.c',
   'authoring/structure.c',
   'authoring/wiring.c',

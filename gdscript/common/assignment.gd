@@ -44,8 +44,8 @@ func _fill(resource: Resource, properties: Dictionary) -> void:
 	assign(resource, properties)
 
 
-## For subclasses: the resource to change, which may be a copy, or null after a failure.
-func _editable(resource: Resource) -> Resource:
+## The resource to change, which may be a copy, or null after a failure.
+func editable(resource: Resource) -> Resource:
 	return resource
 
 
@@ -162,7 +162,7 @@ func _with_parts(value: Variant, parts: Variant) -> Variant:
 	var changes: Dictionary = parts
 	if value is Resource:
 		var resource: Resource = value
-		resource = _editable(resource)
+		resource = editable(resource)
 		return resource if resource != null and assign(resource, changes) else null
 	if value == null:
 		return fail("it is empty, so it has no '%s'" % changes.keys()[0], "set the whole value")

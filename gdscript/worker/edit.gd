@@ -1,5 +1,5 @@
 extends RefCounted
-## One edit of a slice: applies it, tells which stored properties changed, and then checks that the
+## One edit of a slice: watches it, tells which stored properties changed, and then checks that the
 ## server's new text loads to the same values.
 
 const Classes = preload("../common/classes.gd")
@@ -9,32 +9,47 @@ const Placement = preload("placement.gd")
 const Reply = preload("../common/reply.gd")
 const Slice = preload("slice.gd")
 const Stored = preload("../common/stored.gd")
+const Worker = preload("worker.gd")
 
 ## A Node3D stores these as one transform, and may derive other values for them that mean the same.
 const _TRANSFORM_PARTS: Array[String] = [
 	"rotation", "rotation_degrees", "scale", "quaternion", "basis",
 ]
 
+## Its `failure` is the edit's. Embedded resources must be changed only through its `editable`.
+var assignment: FileAssignment
+var target: Object
+
 var _slice: Slice
 var _args: Dictionary
-var _assignment: FileAssignment
 var _writer: FileLiteral
 var _exact: Stored = Stored.new()
 var _tolerant: Stored = Stored.new()
+var _infos: Dictionary
 var _before: Dictionary
 var _after: Dictionary
+## The properties that were set by name.
+var _named: Array = []
+var _resets: bool = false
 ## The target as it would be with none of its own lines, and the node that frees it.
 var _baseline: Object
 var _baseline_root: Node
 
 
-func _init(slice: Slice, args: Dictionary) -> void:
-	_slice = slice
+## `args` is an `editRequest` as schemas/common.json has it. The worker keeps the edit for `verify`.
+func _init(worker: Worker, args: Dictionary) -> void:
+	worker.carried = self
 	_args = args
-	_assignment = FileAssignment.new(slice)
-	_assignment.files = args["files"]
-	_writer = FileLiteral.new(slice)
+	_slice = Slice.new(worker, args["slice"])
+	_writer = FileLiteral.new(_slice)
 	_tolerant.tolerant = true
+	target = _slice.target
+	assignment = FileAssignment.new(_slice)
+	assignment.files = args["files"]
+	assignment.failure = _slice.failure
+	if target != null:
+		_infos = Stored.list(target)
+		_before = Stored.snapshot(target, _infos)
 
 
 func _notification(what: int) -> void:
@@ -42,50 +57,56 @@ func _notification(what: int) -> void:
 		_baseline_root.free()
 
 
-func apply() -> Dictionary:
-	var target: Object = _slice.target
-	var infos: Dictionary = Stored.list(target)
-	_before = Stored.snapshot(target, infos)
-	var properties: Dictionary = _args["properties"]
+func set_properties(properties: Dictionary) -> void:
+	_named = properties.keys()
 	var placement: Dictionary = Placement.take(target, properties)
-	if not _reset(infos) or not _assignment.assign(target, properties, infos):
-		return _assignment.failure
-	if placement:
-		var failure: Dictionary = Placement.apply(
-			_slice, placement, _differences(_before, _take_snapshot(target))
-		)
-		if failure:
-			return failure
+	if assignment.assign(target, properties, _infos) and placement:
+		var changed: Dictionary = _differences(_before, _take_snapshot(target))
+		assignment.failure = Placement.apply(_slice, placement, changed)
 
+
+func reset(names: Array) -> void:
+	_resets = not names.is_empty()
+	for name: String in names:
+		if not _infos.has(name):
+			# Metadata that is not set is as good as reset. For other names this gives the error.
+			if not name.begins_with("metadata/") and not assignment.assign(target, { name: null }):
+				return
+		elif not _exact.same(target.get(name), _target_default(name)):
+			target.set(name, _target_default(name))
+
+
+## The reply: the failure, or the lines that have to change.
+func finish() -> Dictionary:
+	if assignment.failure:
+		return assignment.failure
 	_after = _take_snapshot(target)
-	_after.merge(_assignment.deferred, true)
+	_after.merge(assignment.deferred, true)
 	var changed: Dictionary = _differences(_before, _after)
-	for name: String in properties:
+	for name: String in _named:
 		# What a line holds does not show while its file is missing, or its setter is waiting.
-		var unseen: bool = _before.get(name) == null or _assignment.deferred.has(name)
+		var unseen: bool = _before.get(name) == null or assignment.deferred.has(name)
 		if unseen and _after.has(name) and name in _args["lines"]:
 			changed[name] = _after[name]
 	if changed.has("anchors_preset"):
 		# A preset is ignored on loading unless this comes before it.
 		changed["layout_mode"] = _after["layout_mode"]
 	var changes: Array = _changes(_before, _after, changed, _target_default)
-	for name: String in _assignment.indirect:
-		if changes.is_empty() and not _is_stored_as(name, _assignment.indirect[name], target):
+	for name: String in assignment.indirect:
+		if changes.is_empty() and not _is_stored_as(name, assignment.indirect[name], target):
 			return _fail_unsaved(name)
 		# A line that a person wrote under this name would undo the stored ones.
 		if not _after.has(name) and name in _args["lines"]:
 			changes.append(_removal(name))
 	_add_section("", changes, _after)
 
-	for resource: Resource in _assignment.touched:
-		var before: Dictionary = _assignment.touched[resource]
+	for resource: Resource in assignment.touched:
+		var before: Dictionary = assignment.touched[resource]
 		var after: Dictionary = _take_snapshot(resource)
-		var blank: Object = Classes.make(resource.get_class(), _script_of(resource))
-		_add_section(
-			_slice.id_of(resource),
-			_changes(before, after, _differences(before, after), blank.get),
-			after
-		)
+		var defaults: Dictionary = _take_snapshot(Classes.make(resource.get_class(), _script_of(resource)))
+		var default_of: Callable = func(name: String) -> Variant: return defaults.get(name)
+		changes = _changes(before, after, _differences(before, after), default_of)
+		_add_section(_slice.id_of(resource), changes, after)
 	return _reply()
 
 
@@ -98,22 +119,10 @@ func verify(reloaded: Slice, original: Callable) -> Dictionary:
 	_add_section("", _rewrite(wrong), _after)
 	_tolerant.judge_resources = Callable()
 	if _writer.sections.is_empty():
-		for name: String in _assignment.indirect:
-			if not _is_stored_as(name, _slice.target.get(name), reloaded.target):
+		for name: String in assignment.indirect:
+			if not _is_stored_as(name, target.get(name), reloaded.target):
 				return _fail_unsaved(name)
 	return _reply()
-
-
-func _reset(infos: Dictionary) -> bool:
-	var target: Object = _slice.target
-	for name: String in _args["reset"]:
-		if not infos.has(name):
-			# Metadata that is not set is as good as reset. For other names this gives the error.
-			if not name.begins_with("metadata/") and not _assignment.assign(target, { name: null }):
-				return false
-		elif not _exact.same(target.get(name), _target_default(name)):
-			target.set(name, _target_default(name))
-	return true
 
 
 static func _take_snapshot(object: Object) -> Dictionary:
@@ -159,9 +168,8 @@ static func _removal(name: String) -> Dictionary:
 
 
 func _target_default(name: String) -> Variant:
-	var target: Object = _slice.target
 	# With no line to remove, the value has just left its default.
-	if name not in _args["lines"] and not _args["reset"]:
+	if name not in _args["lines"] and not _resets:
 		return _before.get(name)
 	if _baseline == null and _args.has("origin"):
 		var scene: PackedScene = load(_args["origin"]["scene"])
@@ -191,7 +199,7 @@ func _drop_unstable(wrong: Dictionary, original: Callable) -> void:
 	for name: String in wrong.keys():
 		var untouched: bool = _before.has(name) and _exact.same(_before[name], _after[name])
 		if (
-			_assignment.deferred.has(name)
+			assignment.deferred.has(name)
 			or (untouched and not _exact.same(_before[name], again.target.get(name)))
 		):
 			wrong.erase(name)
@@ -202,11 +210,11 @@ func _judge_resources(expected: Resource, actual: Resource, reloaded: Slice) -> 
 	var id: String = reloaded.id_of(actual)
 	if id.is_empty() or expected.get_class() != actual.get_class():
 		return null
-	if _writer.is_new(expected) or _assignment.touched.has(expected):
+	if _writer.is_new(expected) or assignment.touched.has(expected):
 		var values: Dictionary = _take_snapshot(expected)
 		_add_section(id, _rewrite(_mismatches(values, actual)), values)
 		return true
-	if id == _slice.id_of(expected) and _assignment.touched.is_empty():
+	if id == _slice.id_of(expected) and assignment.touched.is_empty():
 		return true
 	return null
 

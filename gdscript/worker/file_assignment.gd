@@ -40,7 +40,7 @@ func _init(slice: Slice) -> void:
 
 
 ## Another scene's embedded resource is copied into this one, as "Make Unique" does in the editor.
-func _editable(resource: Resource) -> Resource:
+func editable(resource: Resource) -> Resource:
 	if resource in made:
 		return resource
 	if Stored.is_file(resource):
@@ -49,7 +49,8 @@ func _editable(resource: Resource) -> Resource:
 			Reply.fail("NOT_ALLOWED", problem, "change that with set_resource_properties")
 		)
 	if not _slice.id_of(resource):
-		return resource.duplicate()
+		made.append(resource.duplicate())
+		return made.back()
 	if not touched.has(resource):
 		touched[resource] = Stored.snapshot(resource, Stored.list(resource))
 	return resource

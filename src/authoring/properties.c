@@ -2,152 +2,16 @@
 
 #include "authoring/blame.h"
 #include "authoring/scene_layout.h"
-#include "authoring/slice.h"
+#include "authoring/slice_edit.h"
 #include "authoring/splice.h"
-#include "engine/worker.h"
 #include "generated/messages.h"
 #include "project/paths.h"
-
-enum {
-    /* The first check may find defaults that have to be written out, and the second confirms. */
-    MOST_CHECKS = 3,
-    LONGEST_PATH = 4096,
-};
-
-typedef struct {
-    SlicePlan plan;
-    ApplyRequest request;
-    Map seen;
-} Edit;
 
 const Json *properties_one(Arena *arena, const char *key, const Json *value)
 {
     Json *object = json_object(arena);
     json_put(arena, object, key, value);
     return object;
-}
-
-/* Only the worker knows which strings are meant as files, so it is told of each that could be. */
-static void offer_file(Edit *edit, const char *given)
-{
-    Call *call = edit->plan.file->call;
-    FileOffer offer = {.path = project_resolve(call, given, PATH_KIND_FILE, NULL)};
-    if (offer.path) {
-        worker_note_use(call, edit->plan.file->worker, offer.path);
-    } else {
-        offer.code = error_code_names[call->error_code];
-        offer.error = call_recover(call);
-    }
-    VEC_PUSH(call->arena, &edit->request.files, (ApplyRequestFilesEntry){given, offer});
-}
-
-/* Likewise, a node that a string could name is put in the slice. */
-static void offer_nodes(Edit *edit, const char *path)
-{
-    SceneNode *target = edit->plan.target, *root = target->scene->root;
-    const char *from_root = text_starts_with(path, "root/") ? path + strlen("root/") : path;
-    SceneNode *candidates[] = {scene_resolve(target, path), scene_resolve(root, path),
-                               scene_resolve(root, from_root)};
-    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        if (candidates[i])
-            slice_include(&edit->plan, candidates[i], DETAIL_SCRIPT);
-    }
-}
-
-static void offer_text(Edit *edit, const char *text)
-{
-    Arena *arena = edit->plan.file->call->arena;
-    if (!*text || strlen(text) > LONGEST_PATH || !map_add(arena, &edit->seen, text))
-        return;
-    if (text_starts_with(text, "res://") || text_starts_with(text, "uid://"))
-        offer_file(edit, text);
-    else if (edit->plan.target && !strpbrk(text, ":\"\n"))
-        offer_nodes(edit, text);
-}
-
-static void offer_all(Edit *edit, const Json *json)
-{
-    if (json->kind == JSON_STRING) {
-        offer_text(edit, json->string);
-        const Json *inner =
-            strchr("[{\"", json->string[0])
-                ? json_parse(edit->plan.file->call->arena, span_of(json->string), NULL)
-                : NULL;
-        if (inner)
-            offer_all(edit, inner);
-    } else if (json->kind == JSON_ARRAY || json->kind == JSON_OBJECT) {
-        VEC_EACH (member, &json->members) {
-            if (member->key && json != edit->request.properties)
-                offer_text(edit, member->key);
-            offer_all(edit, member->value);
-        }
-    }
-}
-
-/* Without them in the slice, the node's references would read as empty. */
-static void include_referenced_nodes(Edit *edit, const Section *section)
-{
-    Arena *arena = edit->plan.file->call->arena;
-    StringList keys = literal_strings(arena, section_attribute(section, "node_paths"));
-    VEC_EACH (key, &keys) {
-        LiteralMentions paths =
-            literal_mentions(arena, section_property(section, *key), "NodePath");
-        VEC_EACH (path, &paths) {
-            const SceneNode *node = scene_resolve(edit->plan.target, path->argument);
-            if (node)
-                slice_include(&edit->plan, node, DETAIL_SCRIPT);
-        }
-    }
-}
-
-static StringList keys_of(Arena *arena, const Section *section)
-{
-    StringList keys = {0};
-    for (size_t i = 0; section && i < section->properties.count; i++)
-        VEC_PUSH(arena, &keys, span_copy(arena, section->properties.items[i].key));
-    return keys;
-}
-
-static NodeOrigin *origin_of(const SceneNode *node)
-{
-    const SceneNode *instance = node;
-    while (!instance->local)
-        instance = instance->parent;
-    if (!instance->is_instance)
-        return NULL;
-    NodeOrigin *origin = ARENA_NEW(node->scene->call->arena, NodeOrigin);
-    *origin = (NodeOrigin){scene_instance_path(instance), scene_relative_path(instance, node)};
-    return origin;
-}
-
-static SlicePlan plan_for(ResourceFile *file, SceneNode *node)
-{
-    return node ? slice_plan(node, DETAIL_FULL) : (SlicePlan){.file = file};
-}
-
-static bool apply(Edit *edit, SliceChanges *changes)
-{
-    ResourceFile *file = edit->plan.file;
-    return slice_write(&edit->plan, "before", &edit->request.slice) &&
-           ask_apply(file->call, file->worker, &edit->request, changes);
-}
-
-static bool confirm(Edit *edit, Splice *splice, SliceChanges changes)
-{
-    ResourceFile *file = splice->file;
-    VerifyRequest request = {.original = edit->request.slice};
-    for (int checks = 0; changes.sections.count; checks++) {
-        if (checks == MOST_CHECKS)
-            return call_fail(file->call, ERR_VALUE_NOT_KEPT,
-                             "%s: Godot would not load it as it was set; check the setters that "
-                             "touch it, or set it when the game runs",
-                             changes.sections.items[0].changes.items[0].key);
-        if (!splice_changes(splice, &changes) ||
-            !slice_write(&edit->plan, "after", &request.slice) ||
-            !ask_verify(file->call, file->worker, &request, &changes))
-            return false;
-    }
-    return true;
 }
 
 static bool check_unique_name(SceneNode *node)
@@ -158,38 +22,35 @@ static bool check_unique_name(SceneNode *node)
                                scene_path(first), node->name);
 }
 
+static bool apply(SliceEdit *edit, ApplyRequest request, SliceChanges *changes)
+{
+    if (!slice_edit_cut(edit))
+        return false;
+    request.edit = edit->request;
+    return ask_apply(edit->plan.file->call, edit->plan.file->worker, &request, changes);
+}
+
 static bool run(ResourceFile *file, SceneNode *node, const Json *properties, StringList reset)
 {
-    Call *call = file->call;
-    if (!resource_file_worker(file))
+    SliceEdit edit;
+    if (!slice_edit_begin(&edit, file, node))
         return false;
-    Splice splice = {.file = file, .node = node};
-    Edit edit = {.plan = plan_for(file, node)};
-    edit.request = (ApplyRequest){
-        .properties = properties,
-        .reset = reset,
-        .lines = keys_of(call->arena, splice_target(&splice)),
-        .origin = node ? origin_of(node) : NULL,
-    };
-    offer_all(&edit, properties);
-    if (node && node->section)
-        include_referenced_nodes(&edit, node->section);
+    VEC_EACH (member, &properties->members)
+        slice_edit_offer(&edit, member->value);
 
+    ApplyRequest request = {.properties = properties, .reset = reset};
     SliceChanges changes;
-    if (!apply(&edit, &changes)) {
+    if (!apply(&edit, request, &changes)) {
         /* The setter may have wanted children or siblings. */
-        if (call->error_code != ERR_VALUE_NOT_KEPT || !node)
+        if (file->call->error_code != ERR_VALUE_NOT_KEPT || !node)
             return blame_missing_member(file, node);
-        call_recover(call);
+        call_recover(file->call);
         edit.plan.whole = true;
-        if (!apply(&edit, &changes))
+        if (!apply(&edit, request, &changes))
             return false;
     }
-    if (!confirm(&edit, &splice, changes))
-        return false;
-    if (node)
-        layout_drop_empty_override(node);
-    return !node || !json_get(properties, "unique_name_in_owner") || check_unique_name(node);
+    return slice_edit_finish(&edit, changes) &&
+           (!node || !json_get(properties, "unique_name_in_owner") || check_unique_name(node));
 }
 
 /* The script decides which other properties there are, so it is a step of its own. */
@@ -232,12 +93,13 @@ static bool adopt_script(ResourceFile *file, SceneNode *node, const char *path, 
 {
     Call *call = file->call;
     Section *section = splice_target(&(Splice){.file = file, .node = node});
-    SlicePlan plan = plan_for(file, node);
-    AdoptScriptRequest request = {
-        .script = path, .lines = had_script ? keys_of(call->arena, section) : (StringList){0}};
+    SliceEdit edit;
+    if (!slice_edit_begin(&edit, file, node) || !slice_edit_cut(&edit))
+        return false;
+    AdoptScriptRequest request = {edit.request.slice, path,
+                                  had_script ? edit.request.lines : (StringList){0}};
     AdoptScriptReply reply;
-    if (!slice_write(&plan, "before", &request.slice) ||
-        !ask_adopt_script(call, file->worker, &request, &reply))
+    if (!ask_adopt_script(call, file->worker, &request, &reply))
         return false;
     VEC_EACH (key, &reply.homeless) {
         resource_file_warn(

@@ -1,5 +1,4 @@
-/* Sets properties on a node or a resource. The worker runs the real setters on a slice and tells
- * which stored properties changed; those lines are spliced in; the worker loads the result. */
+/* The properties of a node or a resource, and the script that decides which there are. */
 #pragma once
 
 #include "authoring/scene.h"

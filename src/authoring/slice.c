@@ -14,6 +14,7 @@ typedef struct {
     Buffer nodes;
     Sections pending;
     Map details;
+    const SlicePlan *plan;
 } Cutter;
 
 SlicePlan slice_plan(SceneNode *target, SliceDetail detail)
@@ -43,14 +44,18 @@ static bool keeps(const Entry *property, SliceDetail detail)
 
 static void add_properties(Cutter *cutter, Buffer *out, const Section *section, SliceDetail detail)
 {
+    const SceneNode *target = cutter->plan->target;
+    const char *replaced = target && target->section == section ? cutter->plan->replaced_key : NULL;
     VEC_EACH (property, &section->properties) {
-        if (!keeps(property, detail))
+        if (!keeps(property, detail) || (replaced && span_is(property->key, replaced)))
             continue;
         buffer_add(out, property->head);
         buffer_add(out, property->value);
         buffer_add_char(out, '\n');
         collect_referents(cutter->file, property->value, &cutter->pending);
     }
+    if (replaced && cutter->plan->replacement.data)
+        buffer_format(out, "%s = %.*s\n", replaced, SPAN_FORMAT(cutter->plan->replacement));
 }
 
 static void add_attribute(Cutter *cutter, const Section *section, const char *key)
@@ -116,8 +121,9 @@ static void add_with_ancestors(Cutter *cutter, const SceneNode *node)
     map_store(cutter->arena, &cutter->details, address_key(cutter->arena, node), &written);
 }
 
-static void add_nodes(Cutter *cutter, const SlicePlan *plan)
+static void add_nodes(Cutter *cutter)
 {
+    const SlicePlan *plan = cutter->plan;
     SlicePlan all = {.file = plan->file};
     slice_include(&all, plan->target, plan->target_detail);
     VEC_EACH (member, &plan->others)
@@ -190,12 +196,12 @@ bool slice_write(const SlicePlan *plan, const char *name, Slice *slice)
         return false;
 
     CLEANUP(arena_free) Arena scratch = {0};
-    Cutter cutter = {.file = file, .arena = &scratch, .nodes = {.arena = &scratch}};
+    Cutter cutter = {.file = file, .arena = &scratch, .nodes = {.arena = &scratch}, .plan = plan};
     Buffer out = {.arena = &scratch};
     *slice = (Slice){.node = plan->target ? scene_path(plan->target) : NULL};
     if (plan->target) {
         buffer_add_text(&out, "[gd_scene format=4]\n");
-        add_nodes(&cutter, plan);
+        add_nodes(&cutter);
     } else {
         buffer_format(&out, "[gd_resource type=%.*s format=4]\n",
                       SPAN_FORMAT(section_attribute(file->header, "type")));

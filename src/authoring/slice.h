@@ -26,6 +26,9 @@ typedef struct {
     VEC(SliceMember) others;
     /* Every node, in full. */
     bool whole;
+    /* One of the target's properties to give another value, or with NULL data none. */
+    const char *replaced_key;
+    Span replacement;
 } SlicePlan;
 
 SlicePlan slice_plan(SceneNode *target, SliceDetail detail);

@@ -1,16 +1,14 @@
 extends RefCounted
-## Sets properties on a slice, and keeps the edit for `verify`.
+## Sets properties on a slice.
 
 const Edit = preload("../edit.gd")
-const Slice = preload("../slice.gd")
 const Worker = preload("../worker.gd")
 
 
 static func run(worker: Worker, args: Dictionary) -> Dictionary:
-	worker.carried = null
-	var slice: Slice = Slice.new(worker, args["slice"])
-	if slice.failure:
-		return slice.failure
-	var edit: Edit = Edit.new(slice, args)
-	worker.carried = edit
-	return edit.apply()
+	var edit: Edit = Edit.new(worker, args["edit"])
+	if not edit.assignment.failure:
+		edit.reset(args["reset"])
+	if not edit.assignment.failure:
+		edit.set_properties(args["properties"])
+	return edit.finish()
