@@ -28,7 +28,7 @@ func assign(object: Object, properties: Dictionary, infos: Dictionary = {}) -> b
 		infos = infos if infos else Stored.list(object)
 		if not _assign_listed(object, pending, infos, asked):
 			if probed:
-				_fail_unknown(object, str(pending.keys()[0]), infos)
+				fail_unknown(object, str(pending.keys()[0]), infos)
 			else:
 				_probe_unlisted(object, pending)
 			probed = true
@@ -89,7 +89,7 @@ func _assign_listed(
 				_set_value(object, name, value, asked)
 		pending.erase(name)
 		if failure:
-			_locate(name)
+			locate_failure(name)
 			return true
 	return pending.size() < count
 
@@ -126,7 +126,7 @@ func _probe_unlisted(object: Object, pending: Dictionary) -> void:
 		if "/" in key and object is Resource:
 			var value: Variant = read(pending[key], UNTYPED)
 			if failure:
-				_locate(key)
+				locate_failure(key)
 				return
 			object.set(key, value)
 
@@ -153,7 +153,7 @@ func _read_back(object: Object, asked: Dictionary) -> void:
 					Reply.fail("VALUE_NOT_KEPT", "Godot would keep %s, not %s" % shown, remedy)
 				)
 			)
-			_locate(name)
+			locate_failure(name)
 			return
 
 
@@ -211,16 +211,17 @@ func _set_script(object: Object, json: Variant) -> void:
 		fail_with(Classes.check_script(path, object))
 		script = null if failure else load(path)
 	object.set_script(script)
-	if failure:
-		_locate("script")
+	locate_failure("script")
 
 
-func _fail_unknown(object: Object, key: String, infos: Dictionary) -> void:
+func fail_unknown(object: Object, key: String, infos: Dictionary) -> void:
 	var problem: String = "%s has no property '%s'" % [Classes.name_of(object), key]
 	var known: PackedStringArray = PackedStringArray(infos.keys())
 	var remedy: String = "get_class_info lists the properties of %s" % object.get_class()
 	fail_with(Reply.unknown("PROPERTY_NOT_FOUND", problem, remedy, key.get_slice(":", 0), known))
 
 
-func _locate(name: String) -> void:
-	failure["error"]["problem"] = "%s: %s" % [name, failure["error"]["problem"]]
+## Puts the name before the failure's text, if there is one.
+func locate_failure(name: String) -> void:
+	if failure:
+		failure["error"]["problem"] = "%s: %s" % [name, failure["error"]["problem"]]

@@ -19,8 +19,8 @@ const _TRANSFORM_PARTS: Array[String] = [
 ## Its `failure` is the edit's. Embedded resources must be changed only through its `editable`.
 var assignment: FileAssignment
 var target: Object
+var slice: Slice
 
-var _slice: Slice
 var _args: Dictionary
 var _writer: FileLiteral
 var _exact: Stored = Stored.new()
@@ -40,13 +40,13 @@ var _baseline_root: Node
 func _init(worker: Worker, args: Dictionary) -> void:
 	worker.carried = self
 	_args = args
-	_slice = Slice.new(worker, args["slice"])
-	_writer = FileLiteral.new(_slice)
+	slice = Slice.new(worker, args["slice"])
+	_writer = FileLiteral.new(slice)
 	_tolerant.tolerant = true
-	target = _slice.target
-	assignment = FileAssignment.new(_slice)
+	target = slice.target
+	assignment = FileAssignment.new(slice)
 	assignment.files = args["files"]
-	assignment.failure = _slice.failure
+	assignment.failure = slice.failure
 	if target != null:
 		_infos = Stored.list(target)
 		_before = Stored.snapshot(target, _infos)
@@ -62,7 +62,7 @@ func set_properties(properties: Dictionary) -> void:
 	var placement: Dictionary = Placement.take(target, properties)
 	if assignment.assign(target, properties, _infos) and placement:
 		var changed: Dictionary = _differences(_before, _take_snapshot(target))
-		assignment.failure = Placement.apply(_slice, placement, changed)
+		assignment.failure = Placement.apply(slice, placement, changed)
 
 
 func reset(names: Array) -> void:
@@ -76,8 +76,8 @@ func reset(names: Array) -> void:
 			target.set(name, _target_default(name))
 
 
-## The reply: the failure, or the lines that have to change.
-func finish() -> Dictionary:
+## The reply: the failure, or the lines that have to change and any further fields.
+func finish(fields: Dictionary = {}) -> Dictionary:
 	if assignment.failure:
 		return assignment.failure
 	_after = _take_snapshot(target)
@@ -103,11 +103,12 @@ func finish() -> Dictionary:
 	for resource: Resource in assignment.touched:
 		var before: Dictionary = assignment.touched[resource]
 		var after: Dictionary = _take_snapshot(resource)
-		var defaults: Dictionary = _take_snapshot(Classes.make(resource.get_class(), _script_of(resource)))
+		var blank: Object = Classes.make(resource.get_class(), _script_of(resource))
+		var defaults: Dictionary = _take_snapshot(blank)
 		var default_of: Callable = func(name: String) -> Variant: return defaults.get(name)
 		changes = _changes(before, after, _differences(before, after), default_of)
-		_add_section(_slice.id_of(resource), changes, after)
-	return _reply()
+		_add_section(slice.id_of(resource), changes, after)
+	return _reply(fields)
 
 
 ## Replies with the lines that the new slice lacks. An omitted default is not always what loads.
@@ -214,7 +215,7 @@ func _judge_resources(expected: Resource, actual: Resource, reloaded: Slice) -> 
 		var values: Dictionary = _take_snapshot(expected)
 		_add_section(id, _rewrite(_mismatches(values, actual)), values)
 		return true
-	if id == _slice.id_of(expected) and assignment.touched.is_empty():
+	if id == slice.id_of(expected) and assignment.touched.is_empty():
 		return true
 	return null
 
@@ -247,9 +248,9 @@ func _add_section(id: String, changes: Array, values: Dictionary) -> void:
 		)
 
 
-func _reply() -> Dictionary:
+func _reply(fields: Dictionary = {}) -> Dictionary:
 	var reply: Dictionary = Reply.ok(
-		{ "sections": _writer.sections, "externals": _writer.externals }
+		fields.merged({ "sections": _writer.sections, "externals": _writer.externals })
 	)
 	_writer.sections = []
 	_writer.externals = []

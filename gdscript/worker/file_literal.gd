@@ -55,6 +55,15 @@ func _write_object(value: Variant) -> String:
 	return "SubResource(%s)" % var_to_str(id if id else _embed(resource))
 
 
+## The editor sorts the keys when it saves.
+func _write_dictionary(value: Variant) -> String:
+	var dictionary: Dictionary = value
+	if dictionary.keys().all(func(key: Variant) -> bool: return key is String or key is StringName):
+		dictionary = dictionary.duplicate()
+		dictionary.sort()
+	return super(dictionary)
+
+
 func _write_element_type(type: int, native: String, script: Variant) -> String:
 	if type == TYPE_OBJECT and ClassDB.is_parent_class(native, "Node"):
 		return ""

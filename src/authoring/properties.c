@@ -112,14 +112,6 @@ static bool adopt_script(ResourceFile *file, SceneNode *node, const char *path, 
     return true;
 }
 
-static size_t script_position(const Section *section)
-{
-    size_t position = section->properties.count;
-    while (position && span_starts_with(section->properties.items[position - 1].key, "metadata/"))
-        position--;
-    return position;
-}
-
 bool properties_set_script(ResourceFile *file, SceneNode *node, const char *script_path)
 {
     Splice splice = {.file = file, .node = node};
@@ -145,7 +137,7 @@ bool properties_set_script(ResourceFile *file, SceneNode *node, const char *scri
     if (!script_path)
         literal = node && scene_property_holder(scene_source(node), "script") ? "null" : NULL;
     resource_file_set(file, section, "script", literal ? span_of(literal) : (Span){0},
-                      script_position(section));
+                      splice_script_position(section));
     remove_line(file, section, "metadata/_custom_type_script");
     return adopt_script(file, node, script_path, listed);
 }

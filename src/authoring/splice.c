@@ -24,6 +24,14 @@ void splice_mark_node_path(Document *document, Section *section, const char *key
     section_set_attribute(document, section, "node_paths", kept.count ? list : NULL);
 }
 
+size_t splice_script_position(const Section *section)
+{
+    size_t position = section_find_property(section, span_of("script"));
+    while (position && span_starts_with(section->properties.items[position - 1].key, "metadata/"))
+        position--;
+    return position;
+}
+
 static const char *external_type(const SliceChanges *changes, const char *path)
 {
     VEC_EACH (external, &changes->externals) {

@@ -14,5 +14,7 @@ typedef struct {
 bool splice_changes(Splice *splice, const SliceChanges *changes);
 /* The section that holds the edited properties, or NULL if a node has none yet. */
 Section *splice_target(const Splice *splice);
+/* Where the script is or would go, which is after the properties of the engine's class. */
+size_t splice_script_position(const Section *section);
 /* Adds the key to the node's node_paths, or removes it: Godot reads those as nodes. */
 void splice_mark_node_path(Document *document, Section *section, const char *key, bool holds_nodes);

@@ -84,15 +84,20 @@ const char *project_locate(Call *call, const char *given)
     return root && project_admit_names(call, given, root) ? root : NULL;
 }
 
+void project_adopt(Call *call, const char *root)
+{
+    call->project = acquire(root);
+    call_defer(call, release, call->project);
+}
+
 bool project_open(Call *call, const char *root)
 {
     if (!file_exists(path_join(call->arena, root, "project.godot")))
-        return call_fail(call, ERR_PROJECT_NOT_FOUND, "%s '%s'; list_projects finds projects",
+        return call_fail(call, ERR_PROJECT_NOT_FOUND, "%s '%s'; list_projects finds projects, and create_project starts one",
                          file_status(root).kind == FILE_FOLDER ? "there is no project.godot in"
                                                                : "there is no folder",
                          root);
-    call->project = acquire(root);
-    call_defer(call, release, call->project);
+    project_adopt(call, root);
     return transaction_recover(call);
 }
 

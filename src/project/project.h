@@ -44,6 +44,8 @@ const char *project_locate(Call *call, const char *given);
 bool project_admit_names(Call *call, const char *given, const char *real);
 /* Sets call->project for the rest of the call, and undoes a move that was cut short. */
 bool project_open(Call *call, const char *root);
+/* The same for a folder that is no project yet. */
+void project_adopt(Call *call, const char *root);
 /* Where a res:// path is on disk. */
 const char *project_file(const Call *call, const char *path);
 

@@ -1,7 +1,9 @@
 /* .tres and .res files. */
 #include "authoring/binary.h"
 #include "authoring/properties.h"
+#include "authoring/slice_edit.h"
 #include "authoring/structure.h"
+#include "content/clip_reading.h"
 #include "engine/worker.h"
 #include "format/value.h"
 #include "generated/handlers.h"
@@ -69,22 +71,56 @@ bool tool_set_resource_properties(Call *call, const SetResourcePropertiesArgs *a
            properties_set(file, NULL, args->properties) && save(file, &args->write, result);
 }
 
+static ResourceFile *open_tile_set(Call *call, const char *path)
+{
+    if (!file_exists(project_file(call, path)))
+        return resource_file_create(
+            call, path, false, span_of("[gd_resource type=\"TileSet\" format=3]\n\n[resource]\n"));
+    ResourceFile *file = open_resource(call, path);
+    if (!file || text_equal(class_of(file), "TileSet"))
+        return file;
+    call_set_error(call, ERR_INVALID_PATH, "%s is a %s; give a TileSet or a new path", path,
+                   class_of(file));
+    return NULL;
+}
+
+bool tool_set_tileset(Call *call, const SetTilesetArgs *args, SetTilesetResult *result)
+{
+    ResourceFile *file = open_tile_set(call, args->resource_path);
+    SliceEdit edit;
+    if (!file || !source_expect(call, &file->source, args->write.expected_hash) ||
+        !slice_edit_begin(&edit, file, NULL))
+        return false;
+    slice_edit_offer(&edit, tile_set_change_encode(call->arena, &args->tile_set_change));
+    ChangeTilesetReply reply;
+    if (!slice_edit_cut(&edit) ||
+        !ask_change_tileset(call, file->worker,
+                            &(ChangeTilesetRequest){edit.request, args->tile_set_change}, &reply))
+        return false;
+    result->has_source = reply.has_source;
+    result->source = reply.source;
+    result->tile_count = reply.tile_count;
+    return slice_edit_finish(&edit, reply.slice_changes) &&
+           save(file, &args->write, &result->resource_edited);
+}
+
 /* Our own parser says more of what is wrong with a text file than the engine does. */
-static bool read_checked(Call *call, const char *path, Source *source)
+static bool read_checked(Call *call, const char *path, Source *source, ResourceFile **file)
 {
     if (is_binary_path(path))
         return source_read(call, path, source);
-    const ResourceFile *file = open_resource(call, path);
-    if (file)
-        *source = file->source;
-    return file;
+    *file = open_resource(call, path);
+    if (*file)
+        *source = (*file)->source;
+    return *file;
 }
 
 bool tool_get_resource_info(Call *call, const GetResourceInfoArgs *args,
                             GetResourceInfoResult *result)
 {
     Source source;
-    Channel *worker = read_checked(call, args->resource_path, &source)
+    ResourceFile *file = NULL;
+    Channel *worker = read_checked(call, args->resource_path, &source, &file)
                           ? worker_for_project(call, PREPARE_ALL)
                           : NULL;
     if (!worker)
@@ -97,8 +133,16 @@ bool tool_get_resource_info(Call *call, const GetResourceInfoArgs *args,
         return false;
 
     Page page = page_start(0, args->max_properties);
+    if (clips_are_in(reply.class_name)) {
+        if (!file && !(file = resource_file_open(call, args->resource_path)))
+            return false;
+        ClipReader clips = {.only = args->animation};
+        result->animations = clips_of_resource(&clips, file);
+        page.bytes_left -= clips.bytes;
+    }
     VEC_EACH (property, &reply.properties) {
-        ValueReader values = {.arena = call->arena, .budget = PROPERTY_BYTES};
+        bool shown = result->animations.count && clips_are_under(span_of(property->name));
+        ValueReader values = {.arena = call->arena, .budget = shown ? 0 : PROPERTY_BYTES};
         property->value = value_read(&values, span_of(property->value->string));
         if (page_takes(&page, json_size(stored_property_encode(call->arena, property))))
             VEC_PUSH(call->arena, &result->properties, *property);

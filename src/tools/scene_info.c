@@ -3,6 +3,7 @@
 
 #include "authoring/file_values.h"
 #include "authoring/wiring.h"
+#include "content/clip_reading.h"
 #include "engine/worker.h"
 #include "generated/handlers.h"
 #include "generated/messages.h"
@@ -26,6 +27,7 @@ typedef struct {
     /* By script path. */
     Map exports;
     bool engine_failed;
+    ClipReader clips;
 } Reading;
 
 static const char *attribute(const SceneNode *node, const char *key)
@@ -117,18 +119,19 @@ static void read_properties(Reading *reading, SceneNode *node, NodeInfo *info)
             if (info->properties_truncated)
                 return;
             const char *name = span_copy(arena, property->key);
-            if (map_add(arena, &seen, name))
-                VEC_PUSH(arena, &info->properties,
-                         (StoredProperty){
-                             .name = name,
-                             .value = file_value(node->scene->file, property->value, &budget)});
+            if (!map_add(arena, &seen, name))
+                continue;
+            bool shown = info->animations.count && clips_are_under(property->key);
+            const Json *value =
+                file_value(node->scene->file, property->value, shown ? &(size_t){0} : &budget);
+            VEC_PUSH(arena, &info->properties, (StoredProperty){.name = name, .value = value});
         }
     }
 }
 
 static size_t size_of(Arena *arena, const NodeInfo *info)
 {
-    if (info->properties.count || info->exported_properties.count || info->groups.count)
+    if (info->properties.count || info->exported_properties.count || info->groups.count || info->animations.count)
         return json_size(node_info_encode(arena, info));
     return BARE_NODE_BYTES + strlen(info->path) + strlen(info->name) + strlen(info->class_) +
            strlen(info->instance_path) + strlen(info->script_path) + strlen(info->owner_path);
@@ -162,6 +165,8 @@ static void add_node(Reading *reading, SceneNode *node)
         .groups = wiring_groups(node, expand),
     };
     read_script(reading, node, &info);
+    if (reading->args->max_properties)
+        info.animations = clips_of_node(&reading->clips, node, expand);
     read_properties(reading, node, &info);
     if (page_takes(&reading->page, size_of(reading->call->arena, &info)))
         VEC_PUSH(reading->call->arena, &reading->result->nodes, info);
@@ -245,8 +250,7 @@ bool tool_get_scene_info(Call *call, const GetSceneInfoArgs *args, GetSceneInfoR
     SceneNode *top = scene ? scene_find(scene, args->node_path) : NULL;
     if (!top)
         return false;
-    Reading reading = {call,   args, scene, page_start(args->offset, args->max_nodes),
-                       result, {0},  false};
+    Reading reading = {call, args, scene, page_start(args->offset, args->max_nodes), result, .clips.only = args->animation};
     if (!args->offset)
         add_lists(&reading, scene_path(top));
     add_subtree(&reading, top);

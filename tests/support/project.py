@@ -17,13 +17,19 @@ JUDGE = Path(__file__).with_name("judge.gd")
 
 
 def png(width=4, height=4, rgba=b"\xff\x00\x00\xff"):
+    """`rgba` is every pixel's four bytes, or a function that gives them for x and y."""
+
     def chunk(kind, data):
         return (
             struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
         )
 
     header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    pixels = zlib.compress((b"\0" + rgba * width) * height)
+    if callable(rgba):
+        rows = [b"".join(rgba(x, y) for x in range(width)) for y in range(height)]
+    else:
+        rows = [rgba * width] * height
+    pixels = zlib.compress(b"".join(b"\0" + row for row in rows))
     return (
         b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
     )
