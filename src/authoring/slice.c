@@ -42,20 +42,17 @@ static bool keeps(const Entry *property, SliceDetail detail)
     return property->value.length <= LONGEST_PLACE_VALUE && !span_find(property->value, "Resource");
 }
 
-static void add_properties(Cutter *cutter, Buffer *out, const Section *section, SliceDetail detail)
+static void add_properties(Cutter *cutter, Buffer *out, const Section *section, SliceDetail detail,
+                           const char *left_out)
 {
-    const SceneNode *target = cutter->plan->target;
-    const char *replaced = target && target->section == section ? cutter->plan->replaced_key : NULL;
     VEC_EACH (property, &section->properties) {
-        if (!keeps(property, detail) || (replaced && span_is(property->key, replaced)))
+        if (!keeps(property, detail) || (left_out && span_is(property->key, left_out)))
             continue;
         buffer_add(out, property->head);
         buffer_add(out, property->value);
         buffer_add_char(out, '\n');
         collect_referents(cutter->file, property->value, &cutter->pending);
     }
-    if (replaced && cutter->plan->replacement.data)
-        buffer_format(out, "%s = %.*s\n", replaced, SPAN_FORMAT(cutter->plan->replacement));
 }
 
 static void add_attribute(Cutter *cutter, const Section *section, const char *key)
@@ -77,7 +74,8 @@ static bool has_lost_its_scene(const SceneNode *node)
 /* `stand_in` is true below an instance whose scene is missing: plain nodes then hold its place. */
 static void add_node(Cutter *cutter, const SceneNode *node, SliceDetail detail, bool stand_in)
 {
-    if (!node->section && !stand_in)
+    const char *replaced = node == cutter->plan->target ? cutter->plan->replaced_key : NULL;
+    if (!node->section && !stand_in && !replaced)
         return;
     buffer_format(&cutter->nodes, "[node name=%s", literal_quote(cutter->arena, node->name));
     if (node->parent)
@@ -98,7 +96,11 @@ static void add_node(Cutter *cutter, const SceneNode *node, SliceDetail detail, 
     if (detail == DETAIL_FULL)
         add_attribute(cutter, node->section, "node_paths");
     buffer_add_text(&cutter->nodes, "]\n");
-    add_properties(cutter, &cutter->nodes, node->section, detail);
+    if (node->section)
+        add_properties(cutter, &cutter->nodes, node->section, detail, replaced);
+    if (replaced)
+        buffer_format(&cutter->nodes, "%s = %.*s\n", replaced,
+                      SPAN_FORMAT(cutter->plan->replacement));
 }
 
 static bool is_stand_in(const SceneNode *node)
@@ -207,7 +209,7 @@ bool slice_write(const SlicePlan *plan, const char *name, Slice *slice)
                       SPAN_FORMAT(section_attribute(file->header, "type")));
         buffer_add_text(&cutter.nodes, "[resource]\n");
         add_properties(&cutter, &cutter.nodes, document_find(file->document, "resource"),
-                       DETAIL_FULL);
+                       DETAIL_FULL, NULL);
     }
     add_resources(&cutter, &out, slice);
     buffer_add(&out, buffer_span(&cutter.nodes));

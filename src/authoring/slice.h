@@ -26,7 +26,7 @@ typedef struct {
     VEC(SliceMember) others;
     /* Every node, in full. */
     bool whole;
-    /* One of the target's properties to give another value, or with NULL data none. */
+    /* One of the target's properties to give another value. */
     const char *replaced_key;
     Span replacement;
 } SlicePlan;

@@ -124,9 +124,10 @@ static bool read_layers(SceneNode *node, Cells *cells)
                 continue;
             if (!span_is(section_property(holder->section, "format"), "2") &&
                 !scene_property_holder(scene_source(holder), "format"))
-                return call_fail(call, ERR_UNSUPPORTED,
-                                 "'%s' has its tiles in Godot 3's format; save the scene in Godot 4",
-                                 scene_path(node));
+                return call_fail(
+                    call, ERR_UNSUPPORTED,
+                    "'%s' has its tiles in Godot 3's format; save the scene in Godot 4",
+                    scene_path(node));
             int16_t layer = (int16_t)strtol(key + strlen("layer_"), NULL, 10);
             if (!read_property(node, key, MAP_LAYERED, layer, cells))
                 return false;
@@ -161,7 +162,8 @@ Span cells_encode(Arena *arena, const Cells *cells, MapKind kind)
 {
     CLEANUP(arena_free) Arena scratch = {0};
     Buffer out = {.arena = arena}, bytes = {.arena = &scratch};
-    buffer_add_text(&out, kind == MAP_GRID ? "{\n\"cells\": PackedInt32Array(" : "PackedByteArray(");
+    buffer_add_text(&out,
+                    kind == MAP_GRID ? "{\n\"cells\": PackedInt32Array(" : "PackedByteArray(");
     buffer_reserve(kind == MAP_GRID ? &out : &bytes, VERSION_BYTES + cells->occupied * CELL_BYTES);
     buffer_add_unsigned(&bytes, 0, VERSION_BYTES);
     VEC_EACH (cell, &cells->list) {

@@ -105,8 +105,10 @@ static bool spend(Reading *reading, size_t bytes)
 /* A 3D track is one list of numbers: each key's time, its easing and its value. */
 static bool read_keys(Reading *reading, const Literal *table, Track *track)
 {
-    static const size_t widths[] = {[TRACK_TYPE_POSITION_3D] = 3, [TRACK_TYPE_ROTATION_3D] = 4,
-                                    [TRACK_TYPE_SCALE_3D] = 3,    [TRACK_TYPE_BLEND_SHAPE] = 1,
+    static const size_t widths[] = {[TRACK_TYPE_POSITION_3D] = 3,
+                                    [TRACK_TYPE_ROTATION_3D] = 4,
+                                    [TRACK_TYPE_SCALE_3D] = 3,
+                                    [TRACK_TYPE_BLEND_SHAPE] = 1,
                                     [TRACK_TYPE_ANIMATION] = 0};
     size_t width = widths[track->type], stride = width ? width + 2 : 1;
     const Literal *times = width ? table : literal_get(table, "times");
@@ -159,7 +161,8 @@ static bool read_field(Reading *reading, Span field, Span value, Track *track)
         const Literal *table =
             value.length / 4 < reading->budget ? literal_parse(arena, value, SIZE_MAX) : NULL;
         const Literal *update = table ? literal_get(table, "update") : NULL;
-        track->has_update = update && update->integer >= 0 && update->integer <= TRACK_UPDATE_CAPTURE;
+        track->has_update =
+            update && update->integer >= 0 && update->integer <= TRACK_UPDATE_CAPTURE;
         if (track->has_update)
             track->update = (TrackUpdate)update->integer;
         return table && read_keys(reading, table, track);
@@ -222,7 +225,8 @@ static bool add_cell(Reading *reading, const Literal *texture, SpriteFrames *fra
 SpriteFrames *clip_read_frames(const ResourceFile *file, const Literal *animation, size_t bytes)
 {
     Reading reading = {file, file->call->arena, bytes};
-    const Literal *list = literal_get(animation, "frames"), *speed = literal_get(animation, "speed");
+    const Literal *list = literal_get(animation, "frames"),
+                  *speed = literal_get(animation, "speed");
     if (!list || !speed || !spend(&reading, list->items.count * FRAME_BYTES))
         return NULL;
     SpriteFrames *frames = ARENA_NEW(reading.arena, SpriteFrames);

@@ -156,7 +156,8 @@ static void add_sprite_frames(Listing *listing, Found found)
     const Literal *all = text.data ? literal_parse(arena, text, SIZE_MAX) : NULL;
     for (size_t i = 0; all && i < all->items.count; i++) {
         const Literal *animation = &all->items.items[i];
-        const Literal *name = literal_get(animation, "name"), *loop = literal_get(animation, "loop");
+        const Literal *name = literal_get(animation, "name"),
+                      *loop = literal_get(animation, "loop");
         if (!name || !is_wanted(listing, name->string))
             continue;
         Clip clip = {.name = name->string, .has_loop = true, .loop = !loop || loop->integer};

@@ -188,8 +188,8 @@ static bool paint_strokes(Painter *painter, const char *name, const StrokeList *
 static bool paint_rows(Painter *painter, const SetTilesArgs *args, const Map *legend)
 {
     bool grid = painter->kind == MAP_GRID;
-    IntegerList origin = args->has_origin ? args->origin
-                                          : (IntegerList){(int64_t[]){0, 0, 0}, grid ? 3 : 2, 0};
+    IntegerList origin =
+        args->has_origin ? args->origin : (IntegerList){(int64_t[]){0, 0, 0}, grid ? 3 : 2, 0};
     int64_t width = 0, height = (int64_t)args->rows.count;
     VEC_EACH (row, &args->rows)
         width = MAX_OF(width, (int64_t)utf8_count(span_of(*row)));
@@ -256,10 +256,11 @@ static bool load(Painter *painter, const Cells *cells, TerrainStrokeList strokes
 static bool join_terrains(Painter *painter)
 {
     if (painter->terrain.occupied > MOST_TERRAIN_CELLS)
-        return call_fail(painter->call, ERR_LIMIT_EXCEEDED,
-                         "more than %d cells are of a terrain, which Godot joins slowly; paint them "
-                         "in parts, or fill the inside with an atlas tile",
-                         MOST_TERRAIN_CELLS);
+        return call_fail(
+            painter->call, ERR_LIMIT_EXCEEDED,
+            "more than %d cells are of a terrain, which Godot joins slowly; paint them "
+            "in parts, or fill the inside with an atlas tile",
+            MOST_TERRAIN_CELLS);
     Cells around = {.arena = painter->arena}, joined;
     VEC_EACH (cell, &painter->terrain.list) {
         if (cell->tile == NO_TILE)
@@ -301,10 +302,11 @@ static bool confirm_changes(Painter *painter, const Tile *before, size_t before_
         return false;
     VEC_EACH (cell, &sample.list) {
         if (cells_get(&loaded, cell->place) != cell->tile)
-            return call_fail(painter->call, ERR_VALUE_NOT_KEPT,
-                             "Godot would not load cell %d, %d as it was painted; check whether the "
-                             "node's script changes its cells",
-                             cell->place.x, cell->place.y);
+            return call_fail(
+                painter->call, ERR_VALUE_NOT_KEPT,
+                "Godot would not load cell %d, %d as it was painted; check whether the "
+                "node's script changes its cells",
+                cell->place.x, cell->place.y);
     }
     return true;
 }
@@ -313,7 +315,8 @@ bool paint(SceneNode *node, MapKind kind, const SetTilesArgs *args, SetTilesResu
 {
     Call *call = node->scene->call;
     CLEANUP(arena_free) Arena scratch = {0};
-    Painter painter = {call, &scratch, node, kind, .cells.arena = &scratch, .terrain.arena = &scratch};
+    Painter painter = {
+        call, &scratch, node, kind, .cells.arena = &scratch, .terrain.arena = &scratch};
     bool damaged = !cells_read(node, kind, &painter.cells);
     if (damaged && !args->clear)
         return false;

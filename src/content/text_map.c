@@ -96,11 +96,11 @@ static void measure(Arena *arena, const Cells *cells, MapKind kind, int64_t laye
         right = MAX_OF(right, place.x);
         bottom = MAX_OF(bottom, place.y);
     }
-    result->bounds = integers(arena,
-                              result->cell_count
-                                  ? (int64_t[]){left, top, right - left + 1, bottom - top + 1}
-                                  : (int64_t[]){0, 0, 0, 0},
-                              4);
+    result->bounds =
+        integers(arena,
+                 result->cell_count ? (int64_t[]){left, top, right - left + 1, bottom - top + 1}
+                                    : (int64_t[]){0, 0, 0, 0},
+                 4);
 }
 
 typedef struct {
@@ -142,7 +142,8 @@ bool text_map_draw(Call *call, const Cells *cells, MapKind kind, const GetTilesA
     else if (args->layer)
         return call_fail(call, ERR_INVALID_ARGUMENT,
                          "layer: a TileMapLayer is one layer; give another node for another");
-    int64_t layer = args->has_layer || !result->layers.count ? args->layer : result->layers.items[0];
+    int64_t layer =
+        args->has_layer || !result->layers.count ? args->layer : result->layers.items[0];
     measure(arena, cells, kind, layer, result);
 
     const int64_t *region = args->has_region ? args->region.items : result->bounds.items;

@@ -265,6 +265,8 @@ const Json *channel_ask(Call *call, Channel *channel, const char *operation, con
     channel->pending = true;
     channel->asked_ms = clock_ms();
     const Json *reply = receive(call, channel), *result = json_get(reply, "ok");
+    if (result && channel->strict && process_has_own_fault(channel->process, since))
+        result = NULL;
     if (reply && !result)
         channel_fail_as_told(call, channel, json_get(reply, "error"), since);
     return result;

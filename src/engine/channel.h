@@ -19,6 +19,9 @@ typedef struct {
     /* If not 0, a request may outlast the call's deadline until it is this old. An engine that has
      * not answered by then is ended. */
     uint64_t patience_ms;
+    /* A script error ends only the function that it is in, so a reply may follow work half done.
+     * If this is set, such a request fails. */
+    bool strict;
     size_t logged_bytes;
 } Channel;
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "base/utf8.h"
 #include "engine/diagnostic.h"
 
@@ -33,11 +34,13 @@ struct Log {
     VEC(Occurrences) distinct;
     bool dropped_diagnostics;
     Counts counts;
+    int64_t after_own_fault;
 
     /* The newest diagnostic, whose location and backtrace may still be on their way. */
     struct {
         bool exists;
         bool located;
+        bool stopped_script;
         Arena arena;
         Diagnostic diagnostic;
         StringList extra_lines;
@@ -125,6 +128,10 @@ static void extend_diagnostic(Log *log, Span line)
         log->open.diagnostic.message = string_list_join(arena, extra, "\n");
         extra->count = 0;
         log->open.located = true;
+        const char *file = log->open.diagnostic.file;
+        if (log->open.stopped_script && file && path_is_absolute(file) &&
+            text_ends_with(file, ".gd"))
+            log->after_own_fault = log->open.line + 1;
     } else if (!log->open.located && extra->count < MOST_EXTRA_LINES) {
         VEC_PUSH(arena, extra, span_copy(arena, utf8_prefix(line, LOG_MAX_LINE_BYTES / 8)));
     } else {
@@ -145,6 +152,7 @@ static void scan_line(Log *log, LogStream stream, Span line)
     } else {
         close_diagnostic(log);
         log->open.exists = true;
+        log->open.stopped_script = span_starts_with(line, "SCRIPT ERROR");
         log->open.arena = arena;
         log->open.diagnostic = diagnostic;
         log->open.line = log->next;
@@ -183,6 +191,11 @@ void log_add_line(Log *log, LogStream stream, Span line)
     while (log->next - log->first == LOG_MAX_LINES || log->bytes > LOG_MAX_BYTES)
         drop_oldest_line(log);
     log->lines[log->next++ % LOG_MAX_LINES] = (Line){text, stream};
+}
+
+bool log_has_own_fault(const Log *log, int64_t since)
+{
+    return log->after_own_fault > since;
 }
 
 void log_forget_diagnostics(Log *log)

@@ -35,6 +35,8 @@ void log_add_line(Log *log, LogStream stream, Span line);
 void log_forget_diagnostics(Log *log);
 /* Where the next line will be. */
 int64_t log_cursor(const Log *log);
+/* Whether a script from outside the project, which is one of ours, has been stopped by an error. */
+bool log_has_own_fault(const Log *log, int64_t since);
 /* Fills in all of the report but the state of the process. */
 void log_report(Arena *arena, const Log *log, const LogQuery *query, Report *report);
 /* Copies of the diagnostics that occurred at the cursor or after, in order of first occurrence. */

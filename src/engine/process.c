@@ -140,6 +140,12 @@ int64_t process_log_cursor(Process *process)
     return log_cursor(process->output.log);
 }
 
+bool process_has_own_fault(Process *process, int64_t since)
+{
+    LOCK_SCOPE(&process->mutex);
+    return log_has_own_fault(process->output.log, since);
+}
+
 DiagnosticList process_diagnostics(Arena *arena, Process *process, int64_t since)
 {
     LOCK_SCOPE(&process->mutex);

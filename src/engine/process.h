@@ -42,6 +42,7 @@ bool process_limit_time(Process *process, uint64_t milliseconds);
 
 void process_report(Arena *arena, Process *process, const LogQuery *query, Report *report);
 int64_t process_log_cursor(Process *process);
+bool process_has_own_fault(Process *process, int64_t since);
 DiagnosticList process_diagnostics(Arena *arena, Process *process, int64_t since);
 /* Returns once the log has what the child wrote to stdout before its last reply. */
 void process_catch_up(void);

@@ -133,6 +133,7 @@ static Channel *restart(Call *call, Worker *worker, const Godot *godot)
     worker->engine_stamp = godot->stamp;
     const char *project = *worker->root ? worker->root : NULL;
     bool open = channel_open(call, &worker->channel, godot, project, "worker/main.gd", &arguments);
+    worker->channel.strict = true;
     return open ? &worker->channel : NULL;
 }
 

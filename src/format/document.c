@@ -214,7 +214,8 @@ static Span value_of(const Entry *entries, size_t count, const char *key)
 
 Span section_attribute(const Section *section, const char *key)
 {
-    return value_of(section->attributes.items, section->attributes.count, key);
+    return section ? value_of(section->attributes.items, section->attributes.count, key)
+                   : (Span){0};
 }
 
 Span section_property(const Section *section, const char *key)

@@ -24,19 +24,25 @@ static const char *const handshake_versions[] = {"2025-11-25", "2025-06-18", "20
                                                  "2024-11-05"};
 
 static const char instructions[] =
-    "Builds and runs Godot 4 projects. Start with get_project_overview and get_scene_info. Write "
-    ".gd scripts and assets with your own file tools; new files and class_names are picked up and "
-    "imported automatically. Change scenes, resources and project.godot with these tools rather "
-    "than by hand: Godot checks each edit, only the lines concerned change, and a failed call "
-    "changes nothing. Every writer returns a diff and takes dryRun, and expectedHash (an earlier "
-    "sourceHash or newHash) to refuse if the file has changed. Node paths start at the scene root, "
-    "which is \".\". Values: vectors, rects and transforms as [1,2] or \"Vector2(1, 2)\"; colours "
-    "as \"#rrggbb\" or a name; enums by name; files as \"res://a.png\"; a new embedded resource as "
-    "{\"type\":\"CircleShape2D\",\"properties\":{\"radius\":8}}; a part of a value by a key such "
-    "as "
-    "\"shape:radius\"; a node export as the node's path. get_class_info lists a class's members. "
-    "To run: run_project, then get_debug_output for errors with file and line, then stop_project. "
-    "If a launch returns a sessionId, pass it to the later calls.";
+    "Builds, runs and tests Godot 4 games. Start with create_project, or with "
+    "get_project_overview and get_scene_info. Write .gd scripts and assets with your own file "
+    "tools; new files and class_names are picked up and imported automatically. Change scenes, "
+    "resources and project.godot with these tools rather than by hand: Godot checks each edit, "
+    "only the lines concerned change, and a failed call changes nothing. modify_scene makes many "
+    "changes in one call. Every writer returns a diff and takes dryRun, and expectedHash (an "
+    "earlier sourceHash or newHash) to refuse if the file has changed. Node paths start at the "
+    "scene root, which is \".\". Values: vectors, rects and transforms as [1,2] or \"Vector2(1, "
+    "2)\"; colours as \"#rrggbb\" or a name; enums by name; files as \"res://a.png\"; a new "
+    "embedded resource as {\"type\":\"CircleShape2D\",\"properties\":{\"radius\":8}}, nested as "
+    "needed (a GradientTexture2D makes placeholder art); a part of a value by a key such as "
+    "\"shape:radius\"; a node export as the node's path. get_class_info gives a class's members "
+    "and documentation. After changes, validate_project compiles the scripts and lint_project "
+    "finds broken paths and wiring. To test, run_playtest plays input, assertions and screenshots "
+    "in a fresh game, repeatably and far faster than real time; expressions are GDScript with the "
+    "current scene as self, as in \"$Player.position.x > 10\". To explore, start_debug_session, "
+    "then step_frames, simulate_input, evaluate_script and capture_screenshot. To let a person "
+    "play, run_project, with get_debug_output and stop_project. If a launch returns a sessionId, "
+    "pass it to the later calls.";
 
 static const Policy *policy;
 

@@ -93,7 +93,8 @@ void project_adopt(Call *call, const char *root)
 bool project_open(Call *call, const char *root)
 {
     if (!file_exists(path_join(call->arena, root, "project.godot")))
-        return call_fail(call, ERR_PROJECT_NOT_FOUND, "%s '%s'; list_projects finds projects, and create_project starts one",
+        return call_fail(call, ERR_PROJECT_NOT_FOUND,
+                         "%s '%s'; list_projects finds projects, and create_project starts one",
                          file_status(root).kind == FILE_FOLDER ? "there is no project.godot in"
                                                                : "there is no folder",
                          root);

@@ -19,7 +19,8 @@ static SceneNode *find_origin(SceneNode *player)
     return origin;
 }
 
-/* Puts the animated nodes in the slice. A path from the scene's root becomes one from the origin. */
+/* Puts the animated nodes in the slice. A path from the scene's root becomes one from the origin.
+ */
 static bool include_animated(SliceEdit *edit, TrackList *tracks)
 {
     SceneNode *origin = find_origin(edit->plan.target);

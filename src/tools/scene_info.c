@@ -32,9 +32,7 @@ typedef struct {
 
 static const char *attribute(const SceneNode *node, const char *key)
 {
-    const char *text = node->section
-                           ? section_attribute_string(node->scene->call->arena, node->section, key)
-                           : NULL;
+    const char *text = section_attribute_string(node->scene->call->arena, node->section, key);
     return text ? text : "";
 }
 
@@ -131,7 +129,8 @@ static void read_properties(Reading *reading, SceneNode *node, NodeInfo *info)
 
 static size_t size_of(Arena *arena, const NodeInfo *info)
 {
-    if (info->properties.count || info->exported_properties.count || info->groups.count || info->animations.count)
+    if (info->properties.count || info->exported_properties.count || info->groups.count ||
+        info->animations.count)
         return json_size(node_info_encode(arena, info));
     return BARE_NODE_BYTES + strlen(info->path) + strlen(info->name) + strlen(info->class_) +
            strlen(info->instance_path) + strlen(info->script_path) + strlen(info->owner_path);
@@ -250,7 +249,9 @@ bool tool_get_scene_info(Call *call, const GetSceneInfoArgs *args, GetSceneInfoR
     SceneNode *top = scene ? scene_find(scene, args->node_path) : NULL;
     if (!top)
         return false;
-    Reading reading = {call, args, scene, page_start(args->offset, args->max_nodes), result, .clips.only = args->animation};
+    Reading reading = {call,   args,
+                       scene,  page_start(args->offset, args->max_nodes),
+                       result, .clips.only = args->animation};
     if (!args->offset)
         add_lists(&reading, scene_path(top));
     add_subtree(&reading, top);

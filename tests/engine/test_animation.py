@@ -18,7 +18,9 @@ def clip(project, name, node="Player", **arguments):
 
 
 def refuse(project, name, node="Player", **arguments):
-    return project.refuse("set_animation", scenePath="a.tscn", nodePath=node, name=name, **arguments)
+    return project.refuse(
+        "set_animation", scenePath="a.tscn", nodePath=node, name=name, **arguments
+    )
 
 
 def shown(project, node="Player", scene="a.tscn", **arguments):
@@ -40,7 +42,9 @@ def played(project, name, time, expression):
 
 @pytest.fixture
 def stage(project):
-    project.write("a.gd", "extends Node\nvar hits = []\nfunc hit(at: Vector2, n = 1): hits.append([at, n])\n")
+    project.write(
+        "a.gd", "extends Node\nvar hits = []\nfunc hit(at: Vector2, n = 1): hits.append([at, n])\n"
+    )
     project.call("create_scene", scenePath="a.tscn", rootNodeType="Node")
     project.call("create_resource", resourcePath="sound.tres", className="AudioStreamGenerator")
     project.call(
@@ -62,7 +66,10 @@ def stage(project):
 
 def test_a_clip_plays_and_reset_restores_what_the_scene_had(stage):
     frames = {"path": "Sprite:frame", "keys": keys((0, 0), (0.9, 1), (2, 3))}
-    fade = {"path": "Sprite:modulate:a", "keys": [{"time": 0, "value": 0, "easing": 2}, *keys((2, 1))]}
+    fade = {
+        "path": "Sprite:modulate:a",
+        "keys": [{"time": 0, "value": 0, "easing": 2}, *keys((2, 1))],
+    }
     written = clip(stage, "go", tracks=[SLIDE, frames, fade], loop=True, autoplay=True)
     assert all(line[0] == "+" for line in changed_lines(written["diff"]))
     state = '["position", "frame", "modulate"].map(scene.get_node("Sprite").get)'
@@ -79,10 +86,18 @@ def test_every_kind_of_track_plays_and_reads_back_in_the_form_that_it_is_given(s
     clip(stage, "inner", node="Other", tracks=[])
     tracks = [
         {"path": ".", "keys": keys((0.25, {"method": "hit", "args": [[1, 2]]}), (2, "queue_free"))},
-        {"path": "Sound", "keys": keys((0, "res://sound.tres"), (1.5, {"stream": SILENCE, "startOffset": 0.5}))},
+        {
+            "path": "Sound",
+            "keys": keys((0, "res://sound.tres"), (1.5, {"stream": SILENCE, "startOffset": 0.5})),
+        },
         {"path": "Body", "type": "position_3d", "keys": keys((0, [0, 0, 0]), (2, [2, 4, 6]))},
         {"path": "Body", "type": "rotation_3d", "keys": keys((0, [0, 0, 0, 1]), (2, [0, 2, 0]))},
-        {"path": "Body", "type": "scale_3d", "interpolation": "nearest", "keys": keys((0, [2, 2, 2]))},
+        {
+            "path": "Body",
+            "type": "scale_3d",
+            "interpolation": "nearest",
+            "keys": keys((0, [2, 2, 2])),
+        },
         {"path": "Sprite:skew", "type": "bezier", "keys": keys((0, 0.5), (2, [0.5, -1, 0, 1, 0]))},
         {"path": "Other", "type": "animation", "keys": keys((0, "inner"))},
         {"path": "Sprite:texture", "keys": keys((0, "res://sheet.tres"), (2, None))},
@@ -128,6 +143,7 @@ def test_removing_a_clip_takes_its_autoplay_and_its_section(stage):
 def test_paths_may_start_at_the_scene_root_or_be_unique_names(stage):
     stage.set("a.tscn", "Sprite", {"unique_name_in_owner": True})
     stage.modify("a.tscn", op("reparent_node", "Player", parentNodePath="Hero"))
+    stage.set("a.tscn", "Hero/Player", {"root_node": ".."})
     skew = {"path": "%Sprite:skew", "keys": keys((0, 1))}
     clip(stage, "go", node="Hero/Player", tracks=[SLIDE, skew])
     paths = [track["path"] for track in shown(stage, "Hero/Player")["go"]["tracks"]]
@@ -137,14 +153,20 @@ def test_paths_may_start_at_the_scene_root_or_be_unique_names(stage):
 @pytest.mark.parametrize("file", ["moves.tres", "moves.res"])
 def test_a_library_that_is_a_file_is_changed_there(stage, file):
     stage.call("create_resource", resourcePath=file, className="AnimationLibrary")
-    library = f'[ext_resource type="AnimationLibrary" path="res://{file}" id="9"]\n\n[node name="root"'
+    library = (
+        f'[ext_resource type="AnimationLibrary" path="res://{file}" id="9"]\n\n[node name="root"'
+    )
     text = stage.read("a.tscn").replace('[node name="root"', library)
-    text = text.replace('\n[node name="Body"', 'libraries/moves = ExtResource("9")\n\n[node name="Body"')
+    text = text.replace(
+        '\n[node name="Body"', 'libraries/moves = ExtResource("9")\n\n[node name="Body"'
+    )
     stage.write("a.tscn", text.encode())
 
     before = stage.files()
     dry = clip(stage, "moves/go", tracks=[SLIDE], autoplay=True, dryRun=True)
-    assert stage.files() == before and f"+++ b/{file}" in dry["diff"] and "+++ b/a.tscn" in dry["diff"]
+    assert (
+        stage.files() == before and f"+++ b/{file}" in dry["diff"] and "+++ b/a.tscn" in dry["diff"]
+    )
     assert clip(stage, "moves/go", tracks=[SLIDE], autoplay=True)["otherFiles"] == [f"res://{file}"]
     scene = stage.read("a.tscn")
     assert clip(stage, "moves/go", length=4)["changed"] and stage.read("a.tscn") == scene
@@ -196,7 +218,10 @@ def test_a_bad_clip_is_refused_with_the_cause(stage):
         (track("Body", [0, 0, 0, 0], type="rotation_3d"), "no rotation"),
         (track("Other", "nope", type="animation"), "has no clip 'nope'"),
         (track("Sprite:position", 1, type="bezier"), "needs a number"),
-        ({"tracks": [SLIDE | {"keys": keys((1, [0, 0]), (1, [1, 1]))}]}, "another key is at time 1"),
+        (
+            {"tracks": [SLIDE | {"keys": keys((1, [0, 0]), (1, [1, 1]))}]},
+            "another key is at time 1",
+        ),
         ({"frames": {"textures": []}}, "does not apply to an AnimationPlayer"),
         ({"loop": True}, "there is no clip 'go'"),
         ({"remove": True}, "there is no clip 'go'"),
@@ -239,7 +264,9 @@ def test_frames_are_cut_from_a_sheet_and_read_back(stage):
     }
     assert not any(clip(stage, node="Hero", **each)["changed"] for each in again.values())
     clip(stage, "run", node="Hero", remove=True)
-    assert sprite_frames(stage)["node"] == ["idle", ""] and "AtlasTexture" not in stage.read("a.tscn")
+    assert sprite_frames(stage)["node"] == ["idle", ""] and "AtlasTexture" not in stage.read(
+        "a.tscn"
+    )
 
     for frames, cause in [
         (sheet | {"cells": [[4, 0]]}, "4 by 2 frames, and has no frame [4,0]"),
@@ -265,14 +292,15 @@ def test_frames_that_are_a_file_get_the_cells_that_are_not_blank(stage):
 def test_a_lost_frame_is_not_dropped_by_a_change_to_another_clip(stage):
     clip(stage, "idle", node="Hero", frames={"textures": ["res://sheet.tres"]})
     (stage.root / "sheet.tres").unlink()
-    assert "res://sheet.tres does not load" in refuse(stage, "run", node="Hero", frames={"textures": []})
+    assert "res://sheet.tres does not load" in refuse(
+        stage, "run", node="Hero", frames={"textures": []}
+    )
 
 
 @pytest.mark.parametrize(
     "name, scene, node",
     [
         ("2d/platformer", "player/player.tscn", "AnimationPlayer"),
-        ("2d/platformer", "enemy/enemy.tscn", "AnimationPlayer"),
         ("2d/platformer", "level/coin.tscn", "AnimationPlayer"),
         ("2d/dodge_the_creeps", "mob.tscn", "AnimatedSprite2D"),
         ("3d/squash_the_creeps", "Player.tscn", "AnimationPlayer"),

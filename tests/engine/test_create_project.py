@@ -31,7 +31,11 @@ def test_a_dry_run_makes_nothing(tmp_path, server):
 def test_a_project_a_file_and_a_folder_outside_the_roots_are_refused(project, start_server):
     assert "is a project already" in project.refuse("create_project")
     project.write("notes.txt", "mine")
-    assert "is a file" in Project(project.root / "notes.txt", project.server).refuse("create_project")
+    assert "is a file" in Project(project.root / "notes.txt", project.server).refuse(
+        "create_project"
+    )
     confined = start_server(GODOT_ALLOWED_ROOTS=str(project.root))
-    assert "OUTSIDE_ROOTS" in Project(project.root.parent / "other", confined).refuse("create_project")
+    assert "OUTSIDE_ROOTS" in Project(project.root.parent / "other", confined).refuse(
+        "create_project"
+    )
     assert not (project.root.parent / "other").exists()

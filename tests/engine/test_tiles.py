@@ -45,7 +45,10 @@ def level(project):
     # A texture that needs no import keeps these tests quick.
     gradient = {"width": 32, "height": 32, "gradient": {"type": "Gradient"}}
     project.call(
-        "create_resource", resourcePath="art.tres", className="GradientTexture2D", properties=gradient
+        "create_resource",
+        resourcePath="art.tres",
+        className="GradientTexture2D",
+        properties=gradient,
     )
     tiles = [
         {
@@ -55,11 +58,14 @@ def level(project):
         }
         for n in range(16)
     ]
-    tileset(project, texturePath="art.tres", tileSize=[8, 8], tiles=tiles, terrains=[{"name": "rock"}])
+    tileset(
+        project, texturePath="art.tres", tileSize=[8, 8], tiles=tiles, terrains=[{"name": "rock"}]
+    )
     project.call("create_scene", scenePath="level.tscn")
     properties = {"tile_set": "res://tiles.tres"}
     project.modify(
-        "level.tscn", op("add_node", ".", nodeType="TileMapLayer", newName="Map", properties=properties)
+        "level.tscn",
+        op("add_node", ".", nodeType="TileMapLayer", newName="Map", properties=properties),
     )
     return project
 
@@ -95,11 +101,13 @@ def test_collision_one_way_and_custom_data_are_stored(level):
         level,
         tiles=[
             A | {"collision": "full", "customData": {"damage": 3, "kind": "lava"}},
-            B | {"collision": ramp, "oneWay": True, "customData": {"damage": 1}, "probability": 0.5},
+            B
+            | {"collision": ramp, "oneWay": True, "customData": {"damage": 1}, "probability": 0.5},
         ],
     )
     assert level.judge("""
-        var atlas = load("res://tiles.tres").get_source(0)
+        var tiles = load("res://tiles.tres")
+        var atlas = tiles.get_source(0)
         return [0, 1].map(func(x):
             var tile = atlas.get_tile_data(Vector2i(x, 0), 0)
             return [var_to_str(tile.get_collision_polygon_points(0, 0)), tile.probability,
@@ -219,7 +227,11 @@ def test_a_level_of_30_by_20_takes_under_a_kilobyte_and_reads_back(level):
     assert len(json.dumps(arguments | {"scenePath": "level.tscn", "nodePath": "Map"})) < 1000
     paint(level, **arguments)
     shown = read(level)
-    assert (shown["rows"], shown["legend"], shown["bounds"]) == (rows, arguments["legend"], [0, 0, 30, 20])
+    assert (shown["rows"], shown["legend"], shown["bounds"]) == (
+        rows,
+        arguments["legend"],
+        [0, 0, 30, 20],
+    )
     part = read(level, region=[29, 19, 2, 2])
     assert (part["rows"], part["origin"]) == (["#.", ".."], [29, 19])
 
@@ -238,7 +250,9 @@ def test_a_large_map_is_painted_whole_and_read_in_parts(level):
 def test_a_layer_inside_an_instance_is_painted_as_an_override(level):
     paint(level, rows=["##"], legend={"#": A})
     level.call("create_scene", scenePath="world.tscn")
-    level.modify("world.tscn", op("instance_scene", ".", instanceScenePath="level.tscn", newName="L"))
+    level.modify(
+        "world.tscn", op("instance_scene", ".", instanceScenePath="level.tscn", newName="L")
+    )
     base, where = level.read("level.tscn"), {"scenePath": "world.tscn", "nodePath": "L/Map"}
     count = 'return open("world.tscn").get_node("L/Map").get_used_cells().size()'
     level.call("set_tiles", **where, cells=[{"at": [2, 0]} | B])
@@ -253,7 +267,10 @@ def test_bad_painting_is_refused_with_the_cause(level):
     at = {"at": [0, 0]}
     for change, cause in [
         ({}, "nothing to paint"),
-        ({"cells": [at | {"atlas": [9, 9]}]}, "source 0 has no tile [9,9]; add it first, or give one of [0,0]"),
+        (
+            {"cells": [at | {"atlas": [9, 9]}]},
+            "source 0 has no tile [9,9]; add it first, or give one of [0,0]",
+        ),
         ({"cells": [at | A | {"source": 3}]}, "no source 3"),
         ({"cells": [at | A | {"alternative": 1}]}, "no alternative 1 of tile [0,0]"),
         ({"cells": [at | A | {"rotate": 45}]}, "multiple of 90"),
@@ -268,15 +285,22 @@ def test_bad_painting_is_refused_with_the_cause(level):
         ({"fills": [at | {"terrain": "rock", "size": [1000, 101]}]}, "more than 100000 cells"),
     ]:
         assert cause in level.refuse("set_tiles", scenePath="level.tscn", nodePath="Map", **change)
-    assert "Node2D, which has no tiles" in level.refuse("get_tiles", scenePath="level.tscn", nodePath=".")
+    assert "Node2D, which has no tiles" in level.refuse(
+        "get_tiles", scenePath="level.tscn", nodePath="."
+    )
     level.set("level.tscn", "Map", {"tile_set": None})
     error = level.refuse("set_tiles", scenePath="level.tscn", nodePath="Map", cells=[at | A])
     assert "has no tile_set; make one with set_tileset" in error
 
 
 def test_damaged_cells_are_named_and_can_be_cleared(level):
-    level.write("level.tscn", (level.read("level.tscn") + "tile_map_data = PackedByteArray(0, 0, 1)\n").encode())
-    assert "tile_map_data is damaged" in level.refuse("get_tiles", scenePath="level.tscn", nodePath="Map")
+    level.write(
+        "level.tscn",
+        (level.read("level.tscn") + "tile_map_data = PackedByteArray(0, 0, 1)\n").encode(),
+    )
+    assert "tile_map_data is damaged" in level.refuse(
+        "get_tiles", scenePath="level.tscn", nodePath="Map"
+    )
     paint(level, clear=True, cells=[{"at": [1, 2]} | A])
     assert cells(level) == {(1, 2): (0, 0, 0, 0)}
 
@@ -305,8 +329,12 @@ def test_a_grid_map_takes_boxes_rows_and_turns(grid):
     assert not paint(grid, **{k: shown[k] for k in ("rows", "legend", "origin")})["changed"]
     assert read(grid)["rows"] == ["##", "##"]
     where = {"scenePath": "level.tscn", "nodePath": "Map"}
-    assert "did you mean 'Wall'" in grid.refuse("set_tiles", **where, cells=[{"at": [0, 0, 0], "item": "Wal"}])
-    assert "[x,y,z] in a GridMap" in grid.refuse("set_tiles", **where, cells=[{"at": [0, 0], "item": 0}])
+    assert "did you mean 'Wall'" in grid.refuse(
+        "set_tiles", **where, cells=[{"at": [0, 0, 0], "item": "Wal"}]
+    )
+    assert "[x,y,z] in a GridMap" in grid.refuse(
+        "set_tiles", **where, cells=[{"at": [0, 0], "item": 0}]
+    )
 
 
 def test_the_older_tile_map_is_read_but_not_painted(level, start_server):

@@ -44,3 +44,32 @@ func values(object, names):
 		else:
 			result[name] = var_to_str(value)
 	return result
+
+
+## Everything that a value means, with the nodes and resources below it.
+func meaning(value):
+	if value is Array:
+		return value.map(meaning)
+	var found = {}
+	if value is Dictionary:
+		for key in value:
+			found[str(key)] = meaning(value[key])
+		return found
+	if value is not Object or value == null:
+		return var_to_str(value)
+	if value is Script or value is CompressedTexture2D:
+		return value.resource_path
+	for property in value.get_property_list():
+		if property.usage & PROPERTY_USAGE_STORAGE:
+			found[property.name] = meaning(value.get(property.name))
+	if value is Node:
+		var connections = value.get_incoming_connections().filter(
+			func(each): return each.flags & CONNECT_PERSIST
+		)
+		found[""] = [
+			value.name,
+			value.get_groups(),
+			connections.map(func(each): return [each.signal.get_name(), each.callable.get_method()]),
+			value.get_children().map(meaning),
+		]
+	return [value.get_class(), found]

@@ -146,3 +146,8 @@ class Project:
 
 def op(name, node, **fields):
     return {"op": name, "nodePath": node} | fields
+
+
+def new(kind, **properties):
+    """The value of a new embedded resource."""
+    return {"type": kind, "properties": properties}

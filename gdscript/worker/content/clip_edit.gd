@@ -71,7 +71,7 @@ func open(resource: Resource) -> Resource:
 		var twin: Animation = library.get_animation(name)
 		if _edit.slice.id_of(twin) == resource.resource_path.get_slice("::", 1):
 			return values.editable(twin)
-	return values.fail("the clip is embedded in %s" % file, "change it with set_resource_properties")
+	return values.fail("the clip is embedded in %s" % file, "use set_resource_properties")
 
 
 func fail_foreign(resource: Resource, remedy: String) -> void:

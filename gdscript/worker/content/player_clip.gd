@@ -98,7 +98,7 @@ func _add_resets() -> void:
 		return
 	var foreign: Resource = _foreign_holder(_RESET)
 	if foreign != null:
-		_edit.warnings.append("RESET is unchanged, since it belongs to " + _edit.file_of(foreign))
+		_edit.warnings.append("RESET is unchanged: it belongs to " + ClipEdit.file_of(foreign))
 		return
 	var reset: Animation = _open(_RESET)
 	if reset != null and known == null:

@@ -25,12 +25,11 @@ func apply(removes: bool) -> void:
 	var frames: Dictionary = _clip.get("frames", {})
 	var draws: bool = frames.has("texturePath") or frames.has("textures")
 	if not draws and not (current and current.has_animation(_name)):
-		var known: PackedStringArray = current.get_animation_names() if current else []
+		var known: PackedStringArray = (current if current else _blank()).get_animation_names()
 		_edit.fail_unknown(_name, known, "give frames with a texturePath or textures to add it")
 		return
 	if current == null:
-		current = SpriteFrames.new()
-		current.remove_animation(&"default")
+		current = _blank()
 		_values.made.append(current)
 	if not _edit.is_ours(current):
 		_edit.fail_foreign(current, "first set sprite_frames to a new SpriteFrames")
@@ -46,15 +45,23 @@ func apply(removes: bool) -> void:
 		_point_node(current, shown, removes)
 
 
+static func _blank() -> SpriteFrames:
+	var frames: SpriteFrames = SpriteFrames.new()
+	frames.remove_animation(&"default")
+	return frames
+
+
 ## The clip that the sprite shows when it is not playing.
 func _choose_shown(current: SpriteFrames, removes: bool) -> String:
 	var shown: String = _edit.node.get("animation")
 	if not removes:
 		return shown if current.has_animation(shown) and current.get_frame_count(shown) else _name
-	for other: String in current.get_animation_names() if shown == _name else []:
+	if shown != _name:
+		return shown
+	for other: String in current.get_animation_names():
 		if other != _name:
 			return other
-	return "default" if shown == _name else shown
+	return "default"
 
 
 func _point_node(frames: SpriteFrames, shown: String, removes: bool) -> void:
@@ -101,7 +108,7 @@ func _cut(target: SpriteFrames, frames: Dictionary) -> Array[Texture2D]:
 	if _values.failure:
 		return []
 	var size: Vector2i = Sheet.to_vector(frames["frameSize"])
-	var grid: Vector2i = Vector2i(sheet.get_size()) / size
+	var grid: Vector2i = Vector2i(sheet.get_size() / Vector2(size))
 	var given: Array = frames.get("cells", [])
 	var cells: Array = given.map(Sheet.to_vector)
 	if not frames.has("cells"):

@@ -30,7 +30,8 @@ static func sample(tile_set: TileSet, terrain: Vector2i) -> TileData:
 		for tile: int in source.get_tiles_count() if source else 0:
 			var at: Vector2i = source.get_tile_id(tile)
 			for nth: int in source.get_alternative_tiles_count(at):
-				var data: TileData = source.get_tile_data(at, source.get_alternative_tile_id(at, nth))
+				var alternative: int = source.get_alternative_tile_id(at, nth)
+				var data: TileData = source.get_tile_data(at, alternative)
 				if holds(data, terrain):
 					return data
 	return null

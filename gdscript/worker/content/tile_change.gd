@@ -43,12 +43,13 @@ static func _place(
 		return true
 	var size: Vector2i = Sheet.to_vector(change.get("size", [1, 1]))
 	var grid: Vector2i = atlas.get_atlas_grid_size()
+	var itself: Vector2i = at if exists else -Vector2i.ONE
 	if not Rect2i(Vector2i.ZERO, grid).encloses(Rect2i(at, size)):
 		values.fail(
 			"%s is outside the image, which is %d by %d tiles" % [Sheet.show(at), grid.x, grid.y],
 			"count in tiles from [0,0], and check tileSize"
 		)
-	elif not atlas.has_room_for_tile(at, size, 1, Vector2i.ZERO, 1, at if exists else -Vector2i.ONE):
+	elif not atlas.has_room_for_tile(at, size, 1, Vector2i.ZERO, 1, itself):
 		values.fail("%s would overlap another tile" % Sheet.show(at), "remove that one first")
 	elif exists:
 		atlas.move_tile_in_atlas(at, at, size)
@@ -74,7 +75,7 @@ static func _outline(
 	if values.failure or len(points) < 3 or Geometry2D.triangulate_polygon(points).is_empty():
 		values.failure = {}
 		values.fail(
-			"collision: %s is no simple polygon" % values.quote(given),
+			"collision: %s is no simple polygon" % FileAssignment.quote(given),
 			'give "full", "none", or three or more [x,y] from the centre, with no crossing'
 		)
 		return []

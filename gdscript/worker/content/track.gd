@@ -47,7 +47,7 @@ func _init(values: FileAssignment, player: AnimationMixer, given: Dictionary) ->
 	_values = values
 	_given = given
 	_path = NodePath(str(given["path"]))
-	_node = player.get_node(player.root_node).get_node_or_null(_path.get_concatenated_names())
+	_node = player.get_node(player.root_node).get_node_or_null(str(_path).get_slice(":", 0))
 	if _node == null:
 		values.fail("Godot finds no node at '%s'" % _path, "get_scene_info lists the paths")
 		return
@@ -93,8 +93,8 @@ func _likely_type() -> String:
 	if _path.get_subname_count() > 0:
 		return "value"
 	var keys: Array = _given["keys"]
-	var names_method: bool = keys and _node.has_method(str(_as_call(keys[0]["value"]).get("method")))
-	return "audio" if _node.get_class() in _AUDIO_PLAYERS and not names_method else "method"
+	var calls: bool = keys and _node.has_method(str(_as_call(keys[0]["value"]).get("method")))
+	return "audio" if _node.get_class() in _AUDIO_PLAYERS and not calls else "method"
 
 
 func _find_rest() -> void:
@@ -162,7 +162,7 @@ func _find_property(names: PackedStringArray) -> void:
 			_info = infos.get(name, _info)
 			if not infos.has(name) and _rest == null:
 				_values.fail_unknown(object, name, infos)
-		elif _rest == null:
+		elif _rest == null or holder == null:
 			var what: String = "empty" if holder == null else "a " + type_string(typeof(holder))
 			var problem: String = "%s is %s, which has no '%s'" % [names[depth - 1], what, name]
 			_values.fail_with(Reply.fail("PROPERTY_NOT_FOUND", problem, "check the path"))
@@ -248,7 +248,7 @@ func _read_call(given: Dictionary) -> Variant:
 			return { "method": StringName(name), "args": _read_arguments(method, given) }
 		known.append(method["name"])
 	var problem: String = "%s has no method '%s'" % [Classes.name_of(_node), name]
-	return _values.fail_with(Reply.unknown("MEMBER_NOT_FOUND", problem, "add it first", name, known))
+	return _values.fail_with(Reply.unknown("MEMBER_NOT_FOUND", problem, "add it", name, known))
 
 
 func _read_arguments(method: Dictionary, call_: Dictionary) -> Array:
@@ -257,7 +257,7 @@ func _read_arguments(method: Dictionary, call_: Dictionary) -> Array:
 	var least: int = declared.size() - len(method["default_args"])
 	var open_ended: bool = method["flags"] & METHOD_FLAG_VARARG
 	if given.size() < least or (given.size() > declared.size() and not open_ended):
-		var names: Array = declared.map(func(argument: Dictionary) -> String: return argument["name"])
+		var names: Array = declared.map(func(info: Dictionary) -> String: return info["name"])
 		var problem: String = "%s cannot take %d arguments" % [method["name"], given.size()]
 		_values.fail(problem, "give args for (%s)" % ", ".join(names))
 	var arguments: Array = []

@@ -25,7 +25,9 @@ static func run(worker: Worker, args: Dictionary) -> Dictionary:
 
 	var counts: Dictionary = { "tileCount": 0 }
 	var needs_atlas: bool = change.keys().any(func(key: String) -> bool: return key != "terrains")
-	var id: int = _find_atlas(values, tile_set, change) if needs_atlas and not values.failure else -1
+	var id: int = -1
+	if needs_atlas and not values.failure:
+		id = _find_atlas(values, tile_set, change)
 	if id >= 0:
 		var atlas: TileSetAtlasSource = tile_set.get_source(id)
 		_lay_out(values, tile_set, atlas, change)
@@ -126,7 +128,9 @@ static func _lay_out(
 			atlas.set(key, Sheet.to_vector(change[key]))
 
 	var grid: Vector2i = atlas.get_atlas_grid_size()
-	var reshaped: bool = ["texturePath", "tileSize", "margins", "separation"].any(change.has)
+	var reshaped: bool = ["texturePath", "tileSize", "margins", "separation"].any(
+		func(key: String) -> bool: return change.has(key)
+	)
 	if reshaped and (grid.x * grid.y == 0 or atlas.has_tiles_outside_texture()):
 		var sizes: Array = [
 			Sheet.show(atlas.texture_region_size), Sheet.show(Vector2i(atlas.texture.get_size())),
@@ -134,6 +138,6 @@ static func _lay_out(
 		values.fail("tiles of %s would lie outside the image of %s" % sizes, "check tileSize")
 	elif is_new and not change.has("tiles"):
 		var size: Vector2i = atlas.texture_region_size
-		var texture: Texture2D = atlas.texture
-		for cell: Vector2i in Sheet.drawn_cells(texture, grid, size, atlas.margins, atlas.separation):
+		var gap: Vector2i = atlas.separation
+		for cell: Vector2i in Sheet.drawn_cells(atlas.texture, grid, size, atlas.margins, gap):
 			atlas.create_tile(cell)

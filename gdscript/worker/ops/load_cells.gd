@@ -36,7 +36,7 @@ static func _paint(layer: TileMapLayer, stroke: Dictionary) -> Dictionary:
 	layer.set_cells_terrain_connect(cells, terrain.x, terrain.y, false)
 	for cell: Vector2i in cells:
 		if layer.get_cell_source_id(cell) < 0:
-			var problem: String = "no tile of '%s' fits cell %s" % [stroke["name"], Sheet.show(cell)]
+			var problem: String = "no tile of '%s' fits at %s" % [stroke["name"], Sheet.show(cell)]
 			return Reply.fail("INVALID_VALUE", problem, "add one that connects so with set_tileset")
 	return {}
 
