@@ -26,6 +26,7 @@ sources = files(
   'format/document_parse.c',
   'format/literal.c',
   'format/script_header.c',
+  'format/script_interface.c',
   'format/script_outline.c',
   'format/tokens.c',
   'format/uid.c',

@@ -65,6 +65,12 @@ const char *hash_md5(Arena *arena, Span content)
     return MD5Data((const uint8_t *)content.data, content.length, digest);
 }
 
+uint64_t fingerprint_mix(uint64_t fingerprint, uint64_t more)
+{
+    uint64_t both[] = {fingerprint, more};
+    return span_fingerprint((Span){(const char *)both, sizeof both});
+}
+
 uint64_t random_bits(void)
 {
     uint64_t bits;

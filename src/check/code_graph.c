@@ -1,5 +1,6 @@
 #include "check/code_graph.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "check/binaries.h"
 #include "engine/diagnostic.h"
@@ -9,13 +10,9 @@ typedef struct {
     Index *index;
     Map global_names;
     CodeGraph *graph;
+    /* Of what each global name leads to. */
+    uint64_t names_stamp;
 } Builder;
-
-uint64_t code_stamp_mix(uint64_t stamp, uint64_t more)
-{
-    uint64_t both[] = {stamp, more};
-    return span_fingerprint((Span){(const char *)both, sizeof both});
-}
 
 static CodeFile *file_at(CodeGraph *graph, const char *path)
 {
@@ -37,7 +34,7 @@ static void add_need(CodeGraph *graph, CodeFile *user, const char *path)
         return;
     VEC_PUSH(graph->arena, &user->needs, needed);
     VEC_PUSH(graph->arena, &needed->users, user);
-    user->stamp = code_stamp_mix(user->stamp, span_fingerprint(span_of(path)));
+    user->stamp = fingerprint_mix(user->stamp, span_fingerprint(span_of(path)));
 }
 
 static bool has_code(const char *path, const Usages *usages)
@@ -58,7 +55,7 @@ static Usages read_unwatched(Builder *builder, CodeFile *file)
     if (!usages_are_in_text(file->path) || file_read(call->arena, disk_path, &text) != 0)
         return (Usages){0};
     /* Two quick writes can leave the same times. */
-    file->stamp = code_stamp_mix(file->stamp, span_fingerprint(text));
+    file->stamp = fingerprint_mix(file->stamp, span_fingerprint(text));
     Usages usages = usages_scan(call->arena, file->path, text);
     file->has_code = has_code(file->path, &usages);
     return usages;
@@ -71,11 +68,24 @@ static void link_import(Builder *builder, CodeFile *file)
     IndexedFile *sidecar = index_find(builder->index, path);
     if (!sidecar)
         return;
-    file->stamp = code_stamp_mix(file->stamp, sidecar->version);
+    file->stamp = fingerprint_mix(file->stamp, sidecar->version);
     VEC_EACH (usage, &index_usages(builder->index, sidecar)->paths) {
         if (usage->kind == REFERENCE_KIND_PATH && !usage_is_import_record(path, usage))
             add_need(builder->graph, file, usage_target(builder->index, usage));
     }
+}
+
+static uint64_t interface_stamp(const Builder *builder, const Usages *usages)
+{
+    if (!usages->interface_fingerprint || usages->has_computed_preload)
+        return 0;
+    uint64_t stamp = fingerprint_mix(usages->interface_fingerprint, builder->names_stamp);
+    VEC_EACH (usage, &usages->paths) {
+        if (usage->reference.uid)
+            stamp = fingerprint_mix(stamp,
+                                    span_fingerprint(span_of(usage_target(builder->index, usage))));
+    }
+    return stamp;
 }
 
 static void link_file(Builder *builder, CodeFile *file)
@@ -86,6 +96,7 @@ static void link_file(Builder *builder, CodeFile *file)
     if (indexed) {
         file->has_code = has_code(file->path, &usages);
         file->stamp = indexed->version;
+        file->interface_stamp = interface_stamp(builder, &usages);
     }
     if (!file->has_code)
         link_import(builder, file);
@@ -95,14 +106,14 @@ static void link_file(Builder *builder, CodeFile *file)
     }
     /* That could be any file, so any change counts, and only a new engine forgets it. */
     if (usages.has_computed_preload) {
-        file->stamp = code_stamp_mix(file->stamp, builder->graph->index_version);
+        file->stamp = fingerprint_mix(file->stamp, builder->graph->index_version);
         file->needs_new_engine = true;
     }
     VEC_EACH (name, &usages.names) {
         const GlobalName *global = map_get(&builder->global_names, name->name);
         if (global) {
             add_need(builder->graph, file, global->path);
-            file->stamp = code_stamp_mix(file->stamp, name->line);
+            file->stamp = fingerprint_mix(file->stamp, name->line);
         }
     }
 }
@@ -123,7 +134,7 @@ static uint64_t context_of(Call *call, Index *index, const Settings *settings)
     VEC_EACH (file, index_files(index)) {
         if (text_equal((*file)->path, "res://override.cfg") ||
             path_has_extension((*file)->path, "gdextension so dll dylib"))
-            context = code_stamp_mix(context, (*file)->version);
+            context = fingerprint_mix(context, (*file)->version);
     }
     return context;
 }
@@ -132,8 +143,15 @@ static void build(Call *call, CodeGraph *graph, const Settings *settings, const 
 {
     INDEX_SCOPE(index, call);
     Builder builder = {call, index, project_global_names(call->arena, index, settings), graph};
+    for (size_t i = 0; i < builder.global_names.capacity; i++) {
+        const MapSlot *slot = &builder.global_names.slots[i];
+        const GlobalName *global = slot->value;
+        if (global)
+            builder.names_stamp +=
+                fingerprint_mix(slot->hash, span_fingerprint(span_of(global->path)));
+    }
     graph->index_version = index_version(index);
-    graph->context = code_stamp_mix(context_of(call, index, settings), graph->engine_stamp);
+    graph->context = fingerprint_mix(context_of(call, index, settings), graph->engine_stamp);
     VEC_EACH (file, index_files(index)) {
         if (path_has_extension((*file)->path, "gd gdshader tscn tres") &&
             has_code((*file)->path, index_usages(index, *file)))
@@ -154,7 +172,15 @@ static void build(Call *call, CodeGraph *graph, const Settings *settings, const 
     }
 }
 
-/* Keeps each verdict unless the file has changed, or anything that it needs. */
+/* Then its users' verdicts stand for as long as it compiles, and the engine can reload it in place.
+ */
+static bool changed_only_inside(const CodeFile *file, const CodeFile *former)
+{
+    return file->interface_stamp && file->interface_stamp == former->interface_stamp &&
+           former->judged && !former->group;
+}
+
+/* Keeps each verdict unless the file has changed, or anything that it can see of another. */
 static void inherit_verdicts(Arena *scratch, CodeGraph *graph, const CodeGraph *old)
 {
     bool same_context = old && old->context == graph->context;
@@ -162,7 +188,7 @@ static void inherit_verdicts(Arena *scratch, CodeGraph *graph, const CodeGraph *
     graph->walks++;
     VEC_EACH (file, &graph->files) {
         const CodeFile *former = same_context ? map_get(&old->by_path, (*file)->path) : NULL;
-        if (!former || former->stamp != (*file)->stamp) {
+        if (!former || (former->stamp != (*file)->stamp && !changed_only_inside(*file, former))) {
             (*file)->walk = graph->walks;
             VEC_PUSH(scratch, &changed, *file);
         }
@@ -182,7 +208,7 @@ static void inherit_verdicts(Arena *scratch, CodeGraph *graph, const CodeGraph *
             continue;
         const CodeFile *former = map_get(&old->by_path, file->path);
         file->outdated = former->outdated;
-        file->judged = former->judged;
+        file->judged = former->judged && former->stamp == file->stamp;
         file->group = former->group;
         VEC_EACH (diagnostic, &former->diagnostics)
             VEC_PUSH(graph->arena, &file->diagnostics, diagnostic_copy(graph->arena, diagnostic));

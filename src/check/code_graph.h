@@ -17,11 +17,13 @@ struct CodeFile {
     CodeFiles users;
     /* Changes with the file, and with what its names and UIDs lead to. */
     uint64_t stamp;
+    /* Of a script, the part of that which its users can see. Otherwise 0. */
+    uint64_t interface_stamp;
 
     bool judged;
     DiagnosticList diagnostics;
     /* It has an error, or needs a file that has. Its verdict then holds only among the same group
-     * of such files. */
+     * of such files, which is 0 for any other. */
     bool tainted;
     uint64_t group;
     /* The engine may hold an old version of it, or of something that it needs. */
@@ -48,7 +50,6 @@ typedef struct {
 
 /* Up to date, with the `extra` files in it too, and the call's alone. NULL on failure. */
 CodeGraph *code_graph_get(Call *call, uint64_t engine_stamp, const StringList *extra);
-uint64_t code_stamp_mix(uint64_t stamp, uint64_t more);
 /* Marks the file and all that need it. */
 void code_graph_taint(Arena *arena, CodeFile *file);
 /* Those files and all that they need, directly or not, the needed ones first. */

@@ -39,8 +39,9 @@ static bool is_generated(const char *path)
 static void check_usage(Files *files, const char *holder, const Usage *usage)
 {
     Lint *lint = files->lint;
-    if (usage->kind == REFERENCE_KIND_COMPUTED || path_has_extension(holder, "import") ||
-        index_follow(files->index, usage->reference))
+    bool is_unread = usage->kind == REFERENCE_KIND_PATH && text_equal(holder, PROJECT_SETTINGS);
+    if (usage->kind == REFERENCE_KIND_COMPUTED || is_unread ||
+        path_has_extension(holder, "import") || index_follow(files->index, usage->reference))
         return;
     Place place = {holder, usage->line};
     const char *path = usage->reference.path;

@@ -1,5 +1,6 @@
 #include "check/validation.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "engine/diagnostic.h"
 #include "engine/worker.h"
@@ -57,14 +58,19 @@ static bool has_error(const DiagnosticList *diagnostics)
     return false;
 }
 
-/* Whether the files that it loaded on the way got in the way of its own diagnostics. */
-static bool is_obscured(const DiagnosticList *logged)
+static bool blames_dependency(const DiagnosticList *logged)
 {
     VEC_EACH (diagnostic, logged) {
         if (strstr(diagnostic->message, BROKEN_DEPENDENCY))
             return true;
     }
-    return logged->count >= LOG_MAX_DIAGNOSTICS / 2;
+    return false;
+}
+
+/* Whether the files that it loaded on the way got in the way of its own diagnostics. */
+static bool is_obscured(const DiagnosticList *logged)
+{
+    return blames_dependency(logged) || logged->count >= LOG_MAX_DIAGNOSTICS / 2;
 }
 
 static bool compile(Call *call, Channel *worker, const char *path, DiagnosticList *logged,
@@ -92,7 +98,9 @@ static bool judge(Call *call, Channel *worker, CodeGraph *graph, CodeFile *file)
             !strstr(diagnostic->message, BROKEN_DEPENDENCY))
             keep(graph, file, *diagnostic);
     }
-    if (is_shader || (!reply.loaded && !has_error(&file->diagnostics)))
+    /* What is blamed the second time too does not load at all, such as a missing autoload. */
+    bool failed = !reply.loaded || blames_dependency(&logged);
+    if (is_shader || (failed && !has_error(&file->diagnostics)))
         keep_first_error(graph, file, &logged);
     if (!reply.loaded && !has_error(&file->diagnostics))
         keep(graph, file, (Diagnostic){.file = file->path, .message = "Godot cannot load it."});
@@ -153,7 +161,7 @@ static bool judge_tainted(Round *round, const CodeFiles *needed)
         VEC_PUSH(call->arena, &tainted, *file);
         if (path_has_extension((*file)->path, "gd"))
             VEC_PUSH(call->arena, &scripts.paths, (*file)->path);
-        group = code_stamp_mix(group, (*file)->stamp);
+        group = fingerprint_mix(group, (*file)->stamp);
     }
     bool settled = true;
     VEC_EACH (file, &tainted)
@@ -166,7 +174,7 @@ static bool judge_tainted(Round *round, const CodeFiles *needed)
     if (!catch_up(round) || !ask_evict(call, round->worker, &scripts, &(EvictReply){0}))
         return false;
     VEC_EACH (file, &tainted)
-        (*file)->group = 0;
+        (*file)->group = ~group;
     VEC_EACH (file, &tainted) {
         if (!take_turn(round, *file))
             return false;

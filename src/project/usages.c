@@ -1,6 +1,7 @@
 #include "project/usages.h"
 
 #include "base/path.h"
+#include "format/script_interface.h"
 
 const Usages *index_usages(Index *index, IndexedFile *file)
 {
@@ -17,7 +18,9 @@ const Usages *index_usages(Index *index, IndexedFile *file)
     if (file_read(&scratch, index_disk_path(&scratch, index, file->path), &text) != 0)
         return &unknown;
     Usages found = usages_scan(&file->arena, file->path, text);
-    if (!found.paths.count && !found.names.count && !found.has_built_in_script)
+    if (path_has_extension(file->path, "gd"))
+        found.interface_fingerprint = script_interface_fingerprint(text);
+    else if (!found.paths.count && !found.has_built_in_script)
         return file->usages = &none;
     Usages *kept = ARENA_NEW(&file->arena, Usages);
     *kept = found;

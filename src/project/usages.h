@@ -31,6 +31,8 @@ typedef struct Usages {
     VEC(Usage) paths;
     /* Whatever might be a global name: each line of a capitalised one, the first of any other. */
     VEC(NameUsage) names;
+    /* Of a script: see script_interface_fingerprint. */
+    uint64_t interface_fingerprint;
     bool has_built_in_script;
     /* As in preload(FOLDER + "a.gd"). */
     bool has_computed_preload;

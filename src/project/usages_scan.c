@@ -7,6 +7,10 @@
 #define C_LIKE_EXTENSIONS "gdshader gdshaderinc cs"
 #define DATA_EXTENSIONS "tscn tres godot cfg import gdextension json gltf fnt"
 #define WAVEFRONT_EXTENSIONS "obj mtl"
+/* Of project.godot. Any other is the project's own, or left over from an older Godot. */
+#define ENGINE_SECTIONS                                                                     \
+    "application audio autoload display editor_plugins gui internationalization rendering " \
+    "shader_globals xr"
 
 typedef struct {
     Arena *arena;
@@ -221,7 +225,8 @@ static void scan_filters(const Scan *scan, const Token *string)
     }
 }
 
-static void scan_value(const Scan *scan, const Token *key, const Token *string, Span type)
+static void scan_value(const Scan *scan, const Token *key, const Token *string, Span type,
+                       const Token *section)
 {
     const char *holder = scan->holder, *name = path_name(holder);
     if (token_is(key, "uid"))
@@ -241,7 +246,8 @@ static void scan_value(const Scan *scan, const Token *key, const Token *string, 
                (token_is(key, "file") && path_has_extension(holder, "fnt"))) {
         scan_string(scan, *string, REFERENCE_KIND_SETTING, SPELLED_FROM_HOLDER, false);
     } else {
-        bool is_setting = text_equal(holder, PROJECT_SETTINGS);
+        bool is_setting =
+            text_equal(holder, PROJECT_SETTINGS) && token_is(section, ENGINE_SECTIONS);
         scan_string(scan, *string, is_setting ? REFERENCE_KIND_SETTING : REFERENCE_KIND_PATH,
                     SPELLED_WHOLE, false);
     }
@@ -250,18 +256,20 @@ static void scan_value(const Scan *scan, const Token *key, const Token *string, 
 static void scan_data(const Scan *scan)
 {
     Tokenizer tokenizer = tokenizer_start(scan->text, SYNTAX_DATA);
-    Token before[2] = {0};
+    Token before[2] = {0}, section = {0};
     Span type = {0};
     for (Token token; (token = token_next(&tokenizer)).kind;
          before[1] = before[0], before[0] = token) {
         if (span_is(token.text, "ext_resource") && token_is(&before[0], "["))
             scan_external(scan, &tokenizer);
+        if (token.kind == TOKEN_NAME && before[0].starts_line && token_is(&before[0], "["))
+            section = token;
         if (token.kind != TOKEN_STRING)
             continue;
         const Token *key = token_is(&before[0], "= :") ? &before[1] : &(Token){0};
         if (token_is(key, "type"))
             type = token.content;
-        scan_value(scan, key, &token, type);
+        scan_value(scan, key, &token, type, &section);
     }
 }
 

@@ -112,6 +112,7 @@ def test_what_may_be_right_when_the_game_runs_is_not_reported(game):
             return true
         """,
     )
+    game.write("project.godot", game.read("project.godot") + '[locale]\nold="res://Coin.gd"\n')
     game.write("ignored/.gdignore", b"")
     game.write("ignored/a.png", png())
     base = '[node name="A" type="Area2D"]\nscript = ExtResource("clever.gd")\nanything = 1'

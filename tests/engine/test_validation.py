@@ -55,7 +55,9 @@ def test_only_what_a_change_can_affect_is_compiled_again(game):
     assert compiled() == 0
     game.write("coin.gd", game.read("coin.gd") + "# more\n")
     assert compiled() == 1
-    game.write("runner.gd", game.read("runner.gd") + "# more\n")
+    game.write("runner.gd", game.read("runner.gd") + "\tprint(speed)\n")
+    assert compiled() == 1
+    game.write("runner.gd", game.read("runner.gd") + "var more: int\n")
     assert compiled() == 2
     assert game.server.workers() == engines
 
@@ -70,6 +72,40 @@ def test_a_change_to_a_base_class_or_an_autoload_reaches_their_users(game):
     game.write("base.gd", "class_name Base\nvar value: int\n")
     game.write("score.gd", game.read("score.gd").replace("points: int", "points: Node"))
     assert ("coin.gd", 7) in errors(game)
+    (game.root / "score.gd").unlink()
+    assert [file for file, _ in errors(game)] == ["a.gd", "coin.gd", "main.gd"]
+    assert "res://score.gd" in game.call("validate_project")["diagnostics"][0]["message"]
+
+
+def test_a_change_inside_a_function_reaches_the_users_that_it_concerns(project):
+    project.write("user.gd", "extends Base\nfunc g():\n    print(f() + Inner.new().h())\n")
+    base = """
+        class_name Base
+        signal s
+        class Inner:
+            func h() -> %s: return %s
+        func f() -> int:
+            %s
+            return 1
+    """
+    for parts, expected in [
+        (("int", "1", "pass"), set()),
+        (("int", "1", "await s"), {"user.gd"}),
+        (("int", "1", "print(func(): await s)"), set()),
+        (("int", "1", "await s; print(func(): pass)"), {"user.gd"}),
+        (("int", "1", "pass"), set()),
+        (("int", "1", "if (:"), {"base.gd", "user.gd"}),
+        (("int", "2", "pass"), set()),
+        (("Node", "null", "pass"), {"user.gd"}),
+    ]:
+        project.write("base.gd", base % parts)
+        assert {file for file, _ in errors(project)} == expected, parts
+
+
+def test_the_cause_comes_before_the_scripts_that_it_breaks(project):
+    project.write("a.gd", "extends Z\n")
+    project.write("z.gd", "class_name Z\n" + BROKEN)
+    assert errors(project) == [("z.gd", 3), ("a.gd", 1)]
 
 
 def test_a_selected_script_is_invalid_if_one_that_it_needs_is(game):

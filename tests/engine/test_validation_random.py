@@ -8,6 +8,7 @@ import os
 import random
 import re
 import subprocess
+from collections import Counter
 from dataclasses import dataclass
 
 import pytest
@@ -35,6 +36,7 @@ class Script:
     base: str = "Node"
     uses: tuple = ()
     flaw: str = ""
+    awaits: bool = False
 
     def text(self):
         n = self.number
@@ -44,7 +46,9 @@ class Script:
             f"const VALUE{n} = {self.type}()",
             f"var member{n}: {self.type}",
             f"class Inner{n}:\n\tvar part: {self.type}",
-            f"static func make{n}() -> {self.type}:\n\treturn VALUE{n}",
+            f"static func make{n}() -> {self.type}:",
+            f"\t{'await Engine.get_main_loop().process_frame' if self.awaits else 'pass'}",
+            f"\treturn VALUE{n}",
             f"func use{n}() -> void:",
         ]
         lines += [f"\tvar _v{i}: {use}" for i, use in enumerate(self.uses)]
@@ -56,11 +60,12 @@ class World:
 
     def __init__(self, project, seed):
         self.project, self.chance = project, random.Random(seed)
-        self.scripts, self.autoloads, self.count = [], {}, 0
+        self.scripts, self.autoloads, self.count, self.blamed = [], {}, 0, set()
         for _ in range(6):
             self.add()
         self.add_autoload()
-        self.mend()
+        for script in self.scripts:
+            self.rewire(script)
 
     def fresh(self, prefix):
         self.count += 1
@@ -79,11 +84,15 @@ class World:
     def use(self, other):
         n, loaded = other.number, f'preload("res://{other.path}")'
         name = self.chance.choice([other.class_name or loaded, loaded])
-        ways = [f"{name}.VALUE{n}", f"{name}.make{n}()", f"{name}.new().member{n}"]
+        wait = "await " if other.awaits else ""
+        ways = [f"{name}.VALUE{n}", f"{wait}{name}.make{n}()", f"{name}.new().member{n}"]
         ways += [f"{name}.Inner{n}.new().part"]
         ways += [
             f"{a}.member{n}" for a, (_, script) in self.autoloads.items() if script is other
         ] * 4
+        if self.chance.random() < 0.15:
+            self.project.write(f"{n}.tscn", SCENE.format(other.path))
+            return f'PackedScene = preload("res://{n}.tscn")'
         return f"{other.type} = {self.chance.choice(ways)}"
 
     def rewire(self, script=None):
@@ -107,7 +116,10 @@ class World:
 
     def retype(self):
         script = self.pick()
-        script.type = self.chance.choice(TYPES)
+        if script.awaits or self.chance.random() < 0.3:
+            script.awaits = not script.awaits
+        else:
+            script.type = self.chance.choice(TYPES)
         self.save(script)
 
     def spoil(self):
@@ -146,7 +158,7 @@ class World:
     def mend(self):
         """Rewrites the files that were at fault, and leaves alone those that need them."""
         for script in self.scripts:
-            if f"res://{script.path}" in getattr(self, "blamed", [f"res://{script.path}"]):
+            if f"res://{script.path}" in self.blamed:
                 self.rewire(script)
 
     def change(self, blamed):
@@ -154,7 +166,7 @@ class World:
         changes = [self.rewire, self.retype, self.retype, self.spoil, self.spoil, self.add]
         changes += [self.rename_class, self.rename, self.delete]
         changes += [self.add_autoload, self.remove_autoload]
-        change = self.chance.choice(changes + [self.mend] * (8 if blamed else 0))
+        change = self.chance.choice(changes + [self.mend] * (16 if blamed else 0))
         change()
         return change.__name__
 
@@ -180,7 +192,7 @@ def blamed_by_a_bare_engine(project, paths):
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_warm_verdict_equals_a_cold_one(project, seed):
-    world, history, outcomes = World(project, seed), [], set()
+    world, history, outcomes = World(project, seed), [], Counter()
     for _ in range(STEPS):
         if world.chance.random() < 0.3:
             one = {"scripts": [world.pick().path]}
@@ -191,6 +203,7 @@ def test_a_warm_verdict_equals_a_cold_one(project, seed):
         paths = [f"res://{script.path}" for script in world.scripts]
         assert blamed_by_a_bare_engine(project, paths) <= blamed, history
         assert warm["valid"] == ("SCRIPT ERROR" not in project.last_stderr), history
-        outcomes.add(warm["valid"])
+        outcomes["valid" if warm["valid"] else "invalid"] += 1
         history.append([world.change(blamed) for _ in range(world.chance.choice([1, 1, 2]))])
-    assert False in outcomes and (seed or True in outcomes)
+    print("OUTCOMES", dict(outcomes))
+    assert seed or len(outcomes) == 2

@@ -3,15 +3,19 @@ extends RefCounted
 
 const Reply = preload("../../common/reply.gd")
 
+## Lint asks much the same after every edit.
+static var _answers: Dictionary = {}
+
 
 static func run(_worker: RefCounted, args: Dictionary) -> Dictionary:
 	var missing: Array = []
 	var questions: Array = args["questions"]
 	for i: int in questions.size():
 		var question: Dictionary = questions[i]
-		var known: Variant = _alternatives(question["type"], question["kind"], question["name"])
-		if known != null:
-			missing.append({ "index": i, "known": known })
+		if not _answers.has(question):
+			_answers[question] = _alternatives(question["type"], question["kind"], question["name"])
+		if _answers[question] != null:
+			missing.append({ "index": i, "known": _answers[question] })
 	return Reply.ok({ "missing": missing })
 
 
@@ -23,8 +27,10 @@ static func _alternatives(type: String, kind: String, name: String) -> Variant:
 		return InputMap.get_actions()
 	if not ClassDB.class_exists(type) or not ClassDB.can_instantiate(type):
 		return null
+	if _is_registered(type, kind, name):
+		return null
 	var known: PackedStringArray = _names(_listed(type, kind))
-	if name in known or (kind == "method" and ClassDB.class_has_method(type, name)):
+	if name in known:
 		return null
 	if kind != "property":
 		return known
@@ -39,6 +45,16 @@ static func _alternatives(type: String, kind: String, name: String) -> Variant:
 	if exists:
 		return null
 	return known
+
+
+## Far quicker than listing the members.
+static func _is_registered(type: String, kind: String, name: String) -> bool:
+	match kind:
+		"method":
+			return ClassDB.class_has_method(type, name)
+		"signal":
+			return ClassDB.class_has_signal(type, name)
+	return not ClassDB.class_get_property_getter(type, name).is_empty()
 
 
 ## An assignment that the object refuses is a script error, which makes this return false.
