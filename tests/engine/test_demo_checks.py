@@ -39,13 +39,15 @@ def test_every_error_and_finding_is_real(demo, name):
 
     for finding in project.call("lint_project", pattern="**")["findings"]:
         message = finding["message"]
-        assert is_missing(project, message) or any(d in message for d in DEFECTS.get(name, [])), finding
+        assert is_missing(project, message) or any(d in message for d in DEFECTS.get(name, [])), (
+            finding
+        )
 
 
 def condition(project):
     """What a player, the checks and a fresh engine that loads every scene make of the project."""
     steps = [{"op": "input", "event": {"kind": "action", "action": "move_right"}, "frames": 120}]
-    steps += [{"op": "random_input", "frames": 240}]
+    steps += [{"op": "random_input", "frames": 240, "actions": ["move_left", "move_right"]}]
     played = project.call("run_playtest", steps=steps, headless=True, seed=3)
     assert played["passed"], played
     verdict = project.call("validate_project")
@@ -62,7 +64,7 @@ def condition(project):
     [
         ("2d/platformer", "player/player.gd", "level/tiles.webp", "level"),
         ("2d/role_playing_game", "grid_movement/pawns/pawn.gd", "grid_movement/pawns/character.png", "combat"),
-        ("3d/platformer", "player/player.gd", "stage/texture.webp", "stage"),
+        ("3d/platformer", "player/player.gd", "stage/tiles_albedo.webp", "stage"),
     ],
 )  # fmt: skip
 def test_a_demo_plays_as_before_after_moves(demo, name, script, texture, folder):

@@ -6,15 +6,10 @@ import re
 from collections import Counter
 
 import pytest
-from support.paths import DEMOS
+from support.paths import DEMO_NAMES
 from support.project import op
 from support.server import ToolError
 
-PROJECTS = (
-    sorted(str(f.parent.relative_to(DEMOS)) for f in DEMOS.rglob("project.godot"))
-    if DEMOS
-    else [""]
-)
 PLACEMENT = r"(position|rotation|scale|skew|transform|(offset|anchors?|grow)_\w+|layout_mode|root_node|root_path) = "
 LOAD_ALL = """
     var counts = {}
@@ -85,7 +80,7 @@ def errors_by_scene(stderr):
     return said
 
 
-@pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.parametrize("name", DEMO_NAMES)
 def test_edits_are_minimal_and_load_without_new_errors(demo, name):
     project, outcomes, variants = demo(name), Counter(), {}
     project.call("create_scene", scenePath="unused.tscn", dryRun=True)

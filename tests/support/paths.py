@@ -21,6 +21,11 @@ def optional_folder(variable):
 DATA = optional_folder("GODOT_MCP_TEST_DATA")
 # A checkout of godotengine/godot-demo-projects.
 DEMOS = optional_folder("GODOT_MCP_DEMOS")
+DEMO_NAMES = (
+    sorted(str(f.parent.relative_to(DEMOS)) for f in DEMOS.rglob("project.godot"))
+    if DEMOS
+    else [""]
+)
 # The addons/gut folder of GUT 9.
 GUT = optional_folder("GODOT_MCP_GUT")
 
