@@ -29,6 +29,7 @@ var _serving: bool = false
 var _closing: bool = false
 var _usual_sleep_usec: int = 0
 var _alert_until_msec: int = 0
+var _holds_drawing: bool = false
 
 
 func _init() -> void:
@@ -121,7 +122,11 @@ func _serve(path: String) -> void:
 		return
 	_serving = true
 	_stay_alert()
-	var reply: Dictionary = await _actions.run(request)
+	# A reload takes ten frames, which would flicker, and without a GPU be most of its time.
+	var message: Dictionary = request
+	_hold_drawing(message.get("op") == "editor_refresh" and RenderingServer.render_loop_enabled)
+	var reply: Dictionary = await _actions.run(message)
+	_hold_drawing(false)
 	var draft: String = path.get_basename() + ".replying"
 	var file: FileAccess = FileAccess.open(draft, FileAccess.WRITE_READ)
 	if file:
@@ -134,6 +139,12 @@ func _serve(path: String) -> void:
 		queue_free()
 
 
+func _hold_drawing(hold: bool) -> void:
+	if hold != _holds_drawing:
+		_holds_drawing = hold
+		RenderingServer.render_loop_enabled = not hold
+
+
 func _stay_alert() -> void:
 	_alert_until_msec = Time.get_ticks_msec() + _ALERT_MSEC
 	if OS.low_processor_usage_mode_sleep_usec > _ALERT_SLEEP_USEC:
@@ -143,5 +154,6 @@ func _stay_alert() -> void:
 
 ## Any other value is the editor's own, set when the focus changed.
 func _relax() -> void:
+	_hold_drawing(false)
 	if _usual_sleep_usec and OS.low_processor_usage_mode_sleep_usec == _ALERT_SLEEP_USEC:
 		OS.low_processor_usage_mode_sleep_usec = _usual_sleep_usec
