@@ -77,6 +77,20 @@ static bool generate_help(Call *call, const Godot *godot, const char *scratch, c
     return true;
 }
 
+/* An empty file whose name says how many pages there should be. */
+static const char *count_mark(Arena *arena, size_t count)
+{
+    return text_format(arena, "%zu pages", count);
+}
+
+/* Programs that clean caches remove single files. */
+static bool is_whole(Arena *arena, const char *folder)
+{
+    StringList names;
+    folder_list(arena, folder, &names);
+    return names.count && string_list_has(&names, count_mark(arena, names.count - 1));
+}
+
 /* The folder appears whole or not at all. Of two servers, the first to finish wins. */
 static bool write_pages(Call *call, const char *help, const char *folder)
 {
@@ -87,7 +101,9 @@ static bool write_pages(Call *call, const char *help, const char *folder)
     WriteClassPagesReply reply;
     bool written = worker && ask_write_class_pages(
                                  call, worker, &(WriteClassPagesRequest){help, partial}, &reply);
-    if (written && reply.count)
+    if (written && reply.count &&
+        file_write(path_join(call->arena, partial, count_mark(call->arena, (size_t)reply.count)),
+                   span_of("")) == 0)
         file_rename(partial, folder);
     folder_remove_tree(partial);
     guard_release_path(partial);
@@ -114,8 +130,11 @@ static const char *pages_folder(Call *call, const Godot *godot)
         (!*known_folder || entry_exists(known_folder)))
         return known_folder;
     const char *folder = cache_folder(call->arena, godot);
-    if (!folder || !entry_exists(folder))
+    if (!folder || !is_whole(call->arena, folder)) {
+        if (folder && entry_exists(folder))
+            folder_remove_tree(folder);
         folder = make_pages(call, godot, folder);
+    }
     known_stamp = godot->stamp;
     return known_folder = text_copy(&kept_arena, folder);
 }

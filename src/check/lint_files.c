@@ -3,6 +3,7 @@
 #include "check/lint_private.h"
 #include "format/uid.h"
 
+#define ADDONS "res://addons/"
 #define USABLE_EXTENSIONS "gd tscn tres gdshader gdshaderinc " BINARY_RESOURCE_EXTENSIONS
 
 typedef struct {
@@ -36,7 +37,19 @@ static bool is_generated(const char *path)
     return text_starts_with(path, "res://.godot/") || path_has_extension(path, "translation");
 }
 
-static void check_usage(Files *files, const char *holder, const Usage *usage)
+/* As in: if ResourceLoader.exists(path): load(path) */
+static bool may_be_optional(const Usages *usages, const Usage *usage)
+{
+    for (size_t i = 0; usage->kind == REFERENCE_KIND_LOAD && i < usages->paths.count; i++) {
+        const Usage *other = &usages->paths.items[i];
+        if (other->kind == REFERENCE_KIND_PATH &&
+            text_equal(other->reference.path, usage->reference.path))
+            return true;
+    }
+    return false;
+}
+
+static void check_usage(Files *files, const char *holder, const Usages *usages, const Usage *usage)
 {
     Lint *lint = files->lint;
     bool is_unread = usage->kind == REFERENCE_KIND_PATH && text_equal(holder, PROJECT_SETTINGS);
@@ -60,7 +73,8 @@ static void check_usage(Files *files, const char *holder, const Usage *usage)
                                        "%s is spelt %s on disk, so it fails on Linux and in any "
                                        "export; use that spelling",
                                        path, actual));
-    else if (must_exist(usage) && !is_generated(path) && !lint_file_exists(lint, path))
+    else if (must_exist(usage) && !is_generated(path) && !may_be_optional(usages, usage) &&
+             !lint_file_exists(lint, path))
         lint_report(lint,
                     lint_finding(lint, LINT_RULE_MISSING_FILE, place, "%s does not exist; %s", path,
                                  namesake ? text_format(lint->arena, "did you mean '%s'?", namesake)
@@ -90,7 +104,10 @@ static void find_unused(Files *files)
         const Usages *usages = index_usages(files->index, *file);
         VEC_EACH (usage, &usages->paths) {
             const char *target = usage_target(files->index, usage);
-            if (usage->kind == REFERENCE_KIND_COMPUTED && map_add(lint->arena, &patterns, target))
+            /* An addon that can load any file says nothing about those of the game. */
+            bool is_general = text_starts_with(holder, ADDONS) && !text_starts_with(target, ADDONS);
+            if (usage->kind == REFERENCE_KIND_COMPUTED && !is_general &&
+                map_add(lint->arena, &patterns, target))
                 VEC_PUSH(lint->arena, &computed, usage);
             if (!usage_is_import_record(holder, usage) && !text_equal(target, holder))
                 map_add(lint->arena, &used, target);
@@ -127,7 +144,7 @@ void lint_files(Lint *lint, LintRules rules)
                         lint_finding(lint, LINT_RULE_UNREADABLE_FILE, (Place){(*file)->path},
                                      "it cannot be read; restore it, or check its permissions"));
         VEC_EACH (usage, &usages->paths)
-            check_usage(&files, (*file)->path, usage);
+            check_usage(&files, (*file)->path, usages, usage);
     }
     if (rules & LINT_BIT(LINT_RULE_UNUSED_FILE))
         find_unused(&files);

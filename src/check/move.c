@@ -167,7 +167,8 @@ static const char *relative_path(Arena *arena, const char *holder, const char *t
 static const char *respell(const Move *move, Index *index, const char *holder, const Usage *usage)
 {
     Arena *arena = move->call->arena;
-    if (!usage->reference.path)
+    if (!usage->reference.path ||
+        (usage->name_goes_on && text_equal(usage->reference.path, move->from)))
         return NULL;
     const char *before = usage_target(index, usage), *target = moved(move, before);
     if (usage->spelling == SPELLED_WHOLE || usage->spelling == SPELLED_FROM_ROOT)

@@ -20,6 +20,8 @@ typedef struct {
     size_t length;
     Spelling spelling;
     const char *apostrophe;
+    /* As in "res://level" + number, which need not lead into a folder of that name. */
+    bool name_goes_on;
 } Usage;
 
 typedef struct {

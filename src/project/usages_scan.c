@@ -114,7 +114,7 @@ static void scan_string(const Scan *scan, Token string, ReferenceKind kind, Spel
         /* An autoload's path follows a star. */
         bool in_prose = from.data != content.data + (content.data[0] == '*');
         Span written = path_at(from, in_prose);
-        if (span_is(written, "uid://"))
+        if (span_is(written, "uid://") || (span_is(written, "res://") && !continued))
             continue;
         Usage *usage =
             add(scan, &string, written, in_prose ? REFERENCE_KIND_PATH : kind, SPELLED_WHOLE);
@@ -139,13 +139,20 @@ static void add_name(const Scan *scan, const Token *token)
     VEC_PUSH(scan->arena, &scan->usages->names, *last);
 }
 
+/* Just after a string. */
+static bool name_goes_on(Tokenizer ahead)
+{
+    Token sign = token_next(&ahead), operand = token_next(&ahead);
+    return token_is(&sign, "+") && !span_starts_with(operand.content, "/");
+}
+
 static void scan_code(const Scan *scan, Syntax syntax)
 {
     Tokenizer tokenizer = tokenizer_start(scan->text, syntax);
     /* The tokens before this one, the nearest first. */
-    Token before[3] = {0};
+    Token before[4] = {0};
     for (Token token; (token = token_next(&tokenizer)).kind;
-         before[2] = before[1], before[1] = before[0], before[0] = token) {
+         before[3] = before[2], before[2] = before[1], before[1] = before[0], before[0] = token) {
         if (token.kind == TOKEN_NAME && syntax == SYNTAX_GDSCRIPT && !token_is(&before[0], ". $"))
             add_name(scan, &token);
         if (token_is(&before[2], "preload") && token_is(&before[1], "(") &&
@@ -155,6 +162,7 @@ static void scan_code(const Scan *scan, Syntax syntax)
             continue;
         Token next = token_peek(&tokenizer);
         bool continued = token_is(&next, "+ % .");
+        size_t count = scan->usages->paths.count;
         const Token *callee = token_is(&before[0], "(") ? &before[1] : &(Token){0};
         if (token_is(&before[0], "extends"))
             scan_string(scan, token, REFERENCE_KIND_EXTENDS, SPELLED_FROM_HOLDER, false);
@@ -165,10 +173,14 @@ static void scan_code(const Scan *scan, Syntax syntax)
         else if (token_is(callee, "preload @icon"))
             scan_string(scan, token, REFERENCE_KIND_PATH, SPELLED_FROM_HOLDER, continued);
         else if (token_is(callee, "change_scene_to_file load_threaded_request") ||
-                 (token_is(callee, "load") && !token_is(&before[2], ".")))
+                 (token_is(callee, "load") &&
+                  (!token_is(&before[2], ".") || token_is(&before[3], "ResourceLoader"))))
             scan_string(scan, token, REFERENCE_KIND_LOAD, SPELLED_FROM_ROOT, continued);
         else
             scan_string(scan, token, REFERENCE_KIND_PATH, SPELLED_WHOLE, continued);
+        if (scan->usages->paths.count > count)
+            scan->usages->paths.items[scan->usages->paths.count - 1].name_goes_on =
+                name_goes_on(tokenizer);
     }
 }
 

@@ -15,6 +15,8 @@ def test_the_reference_is_made_once_and_then_needs_no_engine(start_server, tmp_p
     later = start_server(XDG_CACHE_HOME=cache, GODOT_READ_ONLY=1)
     assert later.call("get_class_info", className="Timer") == first
     assert later.workers() == []
+    next(cache.glob("godot-mcp/classes-*/Timer")).unlink()
+    assert start_server(XDG_CACHE_HOME=cache).call("get_class_info", className="Timer") == first
 
 
 def test_members_have_signatures_defaults_and_plain_prose(server):

@@ -35,6 +35,7 @@ FAULTS = [
     ("main.gd", "\n\n@export", '\nconst A = preload("gone.tscn")\n@export', "missing_file", 2, "res://gone.tscn"),
     ("main.gd", "get_tree().quit()", 'load("res://x/coin.tscn")', "missing_file", 13, "mean 'res://coin.tscn'"),
     ("main.gd", "get_tree().quit()", 'load("uid://b1234567")', "missing_file", 13, "no file has the UID"),
+    ("main.gd", "get_tree().quit()", 'ResourceLoader.load("res://a.png")', "missing_file", 13, "res://a.png"),
     ("project.godot", "main.tscn", "menu.tscn", "missing_file", 10, "res://menu.tscn"),
     ("runner.tscn", 'uid="uid://dr4unn3r6gd1" path="res://runner', 'path="res://gone', "missing_file", 3, "gone.gd"),
     ("main.gd", "get_tree().quit()", 'load("res://Coin.tscn")', "path_case", 13, "res://coin.tscn on disk"),
@@ -83,7 +84,8 @@ def test_a_copied_scene_has_a_duplicate_uid(game):
 
 def test_unused_files_are_listed_on_request(game):
     game.write("spare.gd", "extends Node\n")
-    game.write("named.gd", "class_name Named\n")
+    game.write("named.gd", 'class_name Named\nvar a = "b".trim_prefix("res://")\n')
+    game.write("addons/x/a.gd", 'func f(path): return load("res://" + path)\n')
     game.write("levels/1.tscn", scene('[node name="L" type="Node"]'))
     replace(game, "main.gd", "get_tree().quit()", 'print(Named, load("res://levels/%d.tscn" % 1))')
     assert lint(game) == []
@@ -108,6 +110,8 @@ def test_what_may_be_right_when_the_game_runs_is_not_reported(game):
             print(Input.is_action_pressed("dash"), Input.is_action_pressed("ui_accept"))
             print(load("res://levels/" + text), FileAccess.open("res://out.txt", FileAccess.WRITE))
             print(load("res://ignored/a.png"))
+            if ResourceLoader.exists("res://extra.tscn"):
+                print(load("res://extra.tscn"))
         func _set(_name, _value):
             return true
         """,

@@ -92,6 +92,8 @@ def test_every_way_of_writing_a_path_is_rewritten(project):
             var b = [load("lib/own.gd"), "res://library.gd", "[img]res://lib/a.png[/img]"]
             var c = "res://lib/%s.gd" % "own"
             var d = "res://li" + "b/own.gd"
+            var e = "res://lib" + "rary.gd"
+            var f = ["res://lib", "res://lib" + "/own.gd", "res://lib/" + e]
             """,
         "a.gdshader": 'shader_type canvas_item;\n#include "lib/a.gdshaderinc"\n',
         "data.json": '{"script": "res://lib/own.gd"}\n',
@@ -115,10 +117,14 @@ script = SubResource("1")
         """var b = [load("x/it's/own.gd"), "res://library.gd", "[img]res://x/it's/a.png[/img]"]""",
         'var c = "res://x/it\'s/%s.gd" % "own"',
         'var d = "res://li" + "b/own.gd"',
+        'var e = "res://lib" + "rary.gd"',
+        """var f = ["res://x/it's", "res://x/it's" + "/own.gd", "res://x/it's/" + e]""",
     ]
     for path in ["data.json", "export_presets.cfg"]:
         assert project.read(path) == files[path].replace("lib/", "x/it's/")
-    assert [(r["file"], r["line"]) for r in result["notRewritten"]] == [("res://user.gd", 5)]
+    assert [(r["file"], r["line"]) for r in result["notRewritten"]] == [
+        ("res://user.gd", n) for n in (5, 6)
+    ]
     verdict = project.call("validate_project")
     assert verdict["valid"] and verdict["checked"] == 7
 

@@ -114,6 +114,32 @@ def test_a_selected_script_is_invalid_if_one_that_it_needs_is(game):
     assert ("bad.gd", 2) in errors(game, scripts=["a.gd"])
 
 
+def test_changes_reach_a_script_by_every_route(project):
+    routes = [
+        ("preload('ignored/a.gd').A", "ignored/a.gd", "const A = %s\n"),
+        ("preload(FOLDER + 'b.gd').A", "parts/b.gd", "const A = %s\n"),
+        ("preload('c.json').data", "c.json", "%s\n"),
+        (
+            "preload('d.tres').value",
+            "d.gd",
+            "extends Resource\nvar value\nfunc _init(): value = %s\n",
+        ),
+    ]
+    project.write("ignored/.gdignore", b"")
+    project.write(
+        "d.tres",
+        '[gd_resource type="Resource" format=3]\n[ext_resource type="Script" path="res://d.gd" id="1"]\n'
+        '[resource]\nscript = ExtResource("1")\n',
+    )
+    for _, path, text in routes:
+        project.write(path, text % "1")
+    for expression, path, text in routes:
+        project.write("user.gd", f"const FOLDER = 'res://parts/'\nconst A: int = {expression}\n")
+        for value, expected in [("1", set()), ('"one"', {("user.gd", 2)}), ("2", set())]:
+            project.write(path, text % value)
+            assert set(errors(project)) == expected, (expression, value)
+
+
 def test_shaders_and_their_includes_are_compiled(project):
     project.write("a.gdshaderinc", "float f() {\n    return 1.0;\n}\n")
     shader = 'shader_type canvas_item;\n#include "a.gdshaderinc"\nvoid fragment() {\n    %s;\n}\n'
