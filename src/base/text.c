@@ -84,7 +84,9 @@ bool text_equal_caseless(const char *a, const char *b)
     return to_lower(*a) == to_lower(*b);
 }
 
-char *text_format_list(Arena *arena, const char *format, va_list arguments)
+/* Without the attribute, GCC warns of a null format in the check that UBSan adds. */
+__attribute__((nonnull(2))) char *text_format_list(Arena *arena, const char *format,
+                                                   va_list arguments)
 {
     char first_try[256];
     va_list again;
