@@ -1,11 +1,10 @@
-import os
 import shutil
-import subprocess
 
 import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.display import private_display  # noqa: E402
 from support.games import Stage  # noqa: E402
 from support.paths import DATA, DEMOS, PROJECTS  # noqa: E402
 from support.portability import why_not_here  # noqa: E402
@@ -84,21 +83,5 @@ def display():
     """The DISPLAY of a private X server."""
     if not shutil.which("Xvfb"):
         pytest.skip("Xvfb is not installed")
-    reading, writing = os.pipe()
-    command = [
-        "Xvfb",
-        "-displayfd",
-        str(writing),
-        "-screen",
-        "0",
-        "1600x1000x24",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    xvfb = subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL)
-    os.close(writing)
-    with os.fdopen(reading) as numbers:
-        yield ":" + numbers.readline().strip()
-    xvfb.terminate()
-    xvfb.wait()
+    with private_display() as name:
+        yield name

@@ -1,6 +1,7 @@
-# The contract tests' way into the generated validators.
+# How the contract tests reach the generated validators, and the benchmark the image code.
 executable('validate', 'contract/validate.c', dependencies: core_dependency)
 executable('round-trip', 'contract/round_trip.c', dependencies: core_dependency)
+executable('compare-images', 'bench/compare_images.c', dependencies: core_dependency)
 
 cmocka = dependency('cmocka', required: false)
 if cmocka.found()
