@@ -81,6 +81,14 @@ func settle() -> void:
 	view.note_change()
 
 
+## For a reply. Most values do without the writer, which takes a while to compile.
+func literal(value: Variant) -> String:
+	if typeof(value) < TYPE_OBJECT and typeof(value) != TYPE_STRING:
+		return var_to_str(value)
+	var writer: Object = script("glimpse.gd").new()
+	return writer.call("write", value)
+
+
 ## The current scene, or the root while there is none.
 func scene() -> Node:
 	return tree.current_scene if is_instance_valid(tree.current_scene) else tree.root

@@ -2,7 +2,6 @@ extends RefCounted
 ## Counts and notes the emissions of signals, named as "path:signal", also of nodes yet to come.
 
 const Game = preload("game.gd")
-const Glimpse = preload("glimpse.gd")
 const Nodes = preload("nodes.gd")
 const Reply = preload("../common/reply.gd")
 
@@ -84,7 +83,7 @@ func _note(name: String, padded: Array) -> void:
 	_counts[name] += 1
 	if emissions.size() < _MOST_EMISSIONS:
 		var given: Array = padded.filter(func(arg: Variant) -> bool: return not is_same(arg, self))
-		var args: String = Glimpse.new().write(given)
+		var args: String = _game.literal(given)
 		emissions.append({ "signal": name, "frame": _game.frame + 1, "args": args })
 
 

@@ -35,7 +35,7 @@ def bare_engine(bench, project, display=None):
     mode = ["--audio-driver", "Dummy"] if display else ["--headless"]
     command = [godot(), "--path", project, "--fixed-fps", str(TICKS), *mode]
     marks, env = [time.perf_counter()], bench.environment(DISPLAY=display)
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as run:
         while len(marks) < (2 if display else 3):
             line = run.stdout.readline()
             assert line, "the engine ended early"

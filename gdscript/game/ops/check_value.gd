@@ -4,7 +4,6 @@ extends RefCounted
 const Coercion = preload("../../common/coercion.gd")
 const Enums = preload("../../common/enums.gd")
 const Game = preload("../game.gd")
-const Glimpse = preload("../glimpse.gd")
 const Nodes = preload("../nodes.gd")
 const Numbers = preload("../../common/numbers.gd")
 const Reply = preload("../../common/reply.gd")
@@ -22,7 +21,7 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 		var problem: String = "%s orders numbers, and the value is a %s"
 		problem = problem % [step["comparison"], type_string(typeof(actual))]
 		return Reply.fail("INVALID_VALUE", problem, 'name a part of it, as in "position:x"')
-	return Reply.ok({ "passed": verdict, "actual": Glimpse.new().write(actual) })
+	return Reply.ok({ "passed": verdict, "actual": game.literal(actual) })
 
 
 static func _read(game: Game, step: Dictionary) -> Dictionary:

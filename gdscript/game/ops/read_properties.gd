@@ -2,7 +2,6 @@ extends RefCounted
 ## Reads a node's properties.
 
 const Game = preload("../game.gd")
-const Glimpse = preload("../glimpse.gd")
 const Nodes = preload("../nodes.gd")
 const Reply = preload("../../common/reply.gd")
 
@@ -17,7 +16,7 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 		if failure:
 			return failure
 		var value: Variant = Nodes.read(node, name)
-		var literal: String = Glimpse.new().write(value)
+		var literal: String = game.literal(value)
 		properties[name] = { "type": _type_of(node, name, value), "value": literal }
 	return Reply.ok(
 		Game.Timing.stamp({ "nodePath": Nodes.address(game, node), "properties": properties })

@@ -2,7 +2,6 @@ extends RefCounted
 ## Runs code on a node.
 
 const Game = preload("../game.gd")
-const Glimpse = preload("../glimpse.gd")
 const Reply = preload("../../common/reply.gd")
 const Snippets = preload("../snippets.gd")
 
@@ -12,7 +11,7 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 	var path: String = args.get("nodePath", ".")
 	if args.has("reads"):
 		var reply: Dictionary = snippets.evaluate(args["code"], path)
-		return _report(true, reply["ok"]["value"]) if reply.has("ok") else reply
+		return _report(game, true, reply["ok"]["value"]) if reply.has("ok") else reply
 	if args.has("code"):
 		var failure: Dictionary = snippets.start(args["code"], path)
 		if failure:
@@ -21,8 +20,8 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 		game.settle()
 	else:
 		game.journal.note_resumed()
-	return _report(snippets.finished, snippets.value if snippets.finished else null)
+	return _report(game, snippets.finished, snippets.value if snippets.finished else null)
 
 
-static func _report(finished: bool, value: Variant) -> Dictionary:
-	return Reply.ok({ "finished": finished, "value": Glimpse.new().write(value) })
+static func _report(game: Game, finished: bool, value: Variant) -> Dictionary:
+	return Reply.ok({ "finished": finished, "value": game.literal(value) })
