@@ -49,7 +49,7 @@ func _init(main_loop: MainLoop) -> void:
 	options = request["args"]
 	stand_ins = StandIns.new(options["seed"])
 	view = View.new(tree.root, options)
-	journal = Journal.new(tree.root)
+	journal = Journal.new(tree.root, View.configured_size())
 	if options["scripts"]:
 		part(script("rewriter.gd"))
 	tree.node_added.connect(_on_node_added)
@@ -141,7 +141,7 @@ func _end_frame() -> void:
 	if _quitting:
 		return
 	frame += 1
-	journal.frame = frame
+	journal.end_frame()
 	timing.end_logic()
 	var reply: Dictionary = conductor.call()
 	if reply.is_empty():

@@ -12,11 +12,23 @@ var entries: Array[Dictionary] = []
 var flaws: Dictionary = {}
 
 var _held_keys: Dictionary = {}
+var _root: Window
+var _size: Vector2i
 
 
-func _init(root: Window) -> void:
+## A replay's window starts at that size.
+func _init(root: Window, size: Vector2i) -> void:
+	_root = root
+	_size = size
 	root.window_input.connect(_on_input)
 	root.focus_exited.connect(_on_focus_exited)
+
+
+func end_frame() -> void:
+	if _root.size != _size:
+		_size = _root.size
+		add({ "code": "get_window().size = %s" % var_to_str(_size), "nodePath": "/root" })
+	frame += 1
 
 
 func add(entry: Dictionary) -> void:

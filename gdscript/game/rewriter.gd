@@ -31,6 +31,8 @@ func _init(game: Game) -> void:
 	_stand_ins.loaded.connect(_adopt_loaded)
 	if game.options["unattended"]:
 		_add_loader_call("load_threaded_get_status", "ResourceLoader.ThreadLoadStatus")
+		var rate: String = "float(Engine.physics_ticks_per_second)"
+		_add_rule("Engine.get_frames_per_second", r"%s\s*\(\s*\)", rate)
 	if game.view.headless:
 		var asked: String = "bool(%s.is_on_screen(${target}))"
 		_add_method("is_on_screen", asked.replace("${target}", "self"), asked)

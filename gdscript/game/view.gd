@@ -34,13 +34,17 @@ func _init(root: Window, options: Dictionary) -> void:
 
 func open() -> void:
 	if headless:
-		_root.size = Vector2i(_window_side("width"), _window_side("height"))
+		_root.size = configured_size()
 		return
 	RenderingServer.render_loop_enabled = false
 	RenderingServer.viewport_set_update_mode(
 		_root.get_viewport_rid(), RenderingServer.VIEWPORT_UPDATE_ALWAYS
 	)
 	if _options["unattended"]:
+		# A full screen would be of another size on each machine.
+		if _root.size != configured_size():
+			_root.mode = Window.MODE_WINDOWED
+			_root.size = configured_size()
 		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_NO_FOCUS, true)
 		DisplayServer.window_set_flag(DisplayServer.WINDOW_FLAG_MOUSE_PASSTHROUGH, true)
 
@@ -137,6 +141,11 @@ func _configure(size: Vector2i, msaa: int, shading: int, shadows: int) -> void:
 	RenderingServer.directional_shadow_atlas_set_size(
 		shadows, ProjectSettings.get_setting_with_override(_SHADOWS + "16_bits")
 	)
+
+
+## Of the window, as the project's settings have it.
+static func configured_size() -> Vector2i:
+	return Vector2i(_window_side("width"), _window_side("height"))
 
 
 static func _window_side(side: String) -> int:

@@ -225,6 +225,13 @@ int folder_copy(const char *from, const char *to)
     return error;
 }
 
+int folder_link(const char *folder, const char *link)
+{
+    uv_fs_t request;
+    return finish(&request,
+                  uv_fs_symlink(NULL, &request, folder, link, UV_FS_SYMLINK_JUNCTION, NULL));
+}
+
 int folder_remove_if_empty(const char *path)
 {
     uv_fs_t request;

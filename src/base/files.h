@@ -64,6 +64,8 @@ int folder_list(Arena *arena, const char *path, StringList *names);
 int folder_make(const char *path);
 /* Links to folders are left out. */
 int folder_copy(const char *from, const char *to);
+/* On Windows it is a junction, which takes no privilege. */
+int folder_link(const char *folder, const char *link);
 int folder_remove_if_empty(const char *path);
 /* Does not follow links. */
 void folder_remove_tree(const char *path);

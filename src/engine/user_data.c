@@ -46,9 +46,29 @@ static bool copy_real_data(Call *call, const char *private_parent)
                      from, uv_strerror(error));
 }
 
+static const char *private_home(Arena *arena, const char *scratch_folder)
+{
+    return path_join(arena, scratch_folder, "user");
+}
+
+void user_data_share_shaders(Call *call, const char *scratch_folder)
+{
+    Arena *arena = call->arena;
+    Settings settings;
+    const char *real = system_godot_data_folder(arena);
+    if (!real || !settings_read(call, &settings))
+        return;
+    const char *parent =
+        path_join(arena, private_home(arena, scratch_folder), system_data_subfolder);
+    const char *user = path_join(arena, parent, relative_location(&settings, path_name(real)));
+    const char *shared = path_join(arena, call->project->root, ".godot/mcp-shader-cache");
+    if (folder_make(shared) == 0 && folder_make(user) == 0)
+        folder_link(shared, path_join(arena, user, "shader_cache"));
+}
+
 bool user_data_isolate(Call *call, const char *scratch_folder, bool copy, ProcessSpec *spec)
 {
-    const char *home = path_join(call->arena, scratch_folder, "user");
+    const char *home = private_home(call->arena, scratch_folder);
     const char *parent = path_join(call->arena, home, system_data_subfolder);
     int error = folder_make(parent);
     if (error)

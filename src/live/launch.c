@@ -110,6 +110,8 @@ static bool start_engine(Call *call, const Launch *launch, Game *game)
     if (launch->unattended &&
         !user_data_isolate(call, spec.scratch_folder, launch->copies_user_data, &spec))
         return false;
+    if (launch->unattended && !launch->headless)
+        user_data_share_shaders(call, spec.scratch_folder);
     if (!launch->headless && !display_provide(call, window_side(&settings, "width"),
                                               window_side(&settings, "height"), &spec))
         return false;

@@ -7,7 +7,7 @@
 static const char *const rewritten[] = {"randomize",
                                         "RandomNumberGenerator",
                                         "is_on_screen",
-                                        "get_frames_drawn",
+                                        "Engine.get_frames_",
                                         "mouse_mode",
                                         "load_threaded_get",
                                         NULL};

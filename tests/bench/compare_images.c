@@ -6,14 +6,18 @@
 
 #include "base/png_codec.h"
 
-enum { WIDTH = 1920, HEIGHT = 1080 };
+enum {
+    WIDTH = 1920,
+    HEIGHT = 1080
+};
 
 /* Gradients with a little grain, which pack about as well as a rendered frame. */
 static Span picture(Arena *arena, uint32_t grain)
 {
     Image image = image_new(arena, WIDTH, HEIGHT);
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT * IMAGE_CHANNELS; i++) {
-        size_t x = i / IMAGE_CHANNELS % WIDTH, y = i / IMAGE_CHANNELS / WIDTH, c = i % IMAGE_CHANNELS;
+        size_t x = i / IMAGE_CHANNELS % WIDTH, y = i / IMAGE_CHANNELS / WIDTH,
+               c = i % IMAGE_CHANNELS;
         grain = grain * 1664525 + 1013904223;
         image.pixels[i] = (uint8_t)(c == 3 ? UINT8_MAX : (x * c + y) / 16 + (grain >> 29 == 0));
     }
@@ -41,7 +45,8 @@ int main(void)
         png_image header = {.version = PNG_IMAGE_VERSION};
         png_image_begin_read_from_memory(&header, files[i].data, files[i].length);
         header.format = PNG_FORMAT_RGBA;
-        fine &= png_image_finish_read(&header, NULL, image_new(&arena, WIDTH, HEIGHT).pixels, 0, NULL);
+        fine &=
+            png_image_finish_read(&header, NULL, image_new(&arena, WIDTH, HEIGHT).pixels, 0, NULL);
     }
     printf("%f %f\n", compared, since(began));
     return !fine;

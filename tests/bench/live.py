@@ -35,7 +35,9 @@ def bare_engine(bench, project, display=None):
     mode = ["--audio-driver", "Dummy"] if display else ["--headless"]
     command = [godot(), "--path", project, "--fixed-fps", str(TICKS), *mode]
     marks, env = [time.perf_counter()], bench.environment(DISPLAY=display)
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as run:
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+    ) as run:
         while len(marks) < (2 if display else 3):
             line = run.stdout.readline()
             assert line, "the engine ended early"
@@ -87,7 +89,9 @@ def against_the_peer(bench, display):
             time.sleep(2 if DEMOS else 1)
             moments.append(client.call("get_performance_monitors"))
         frames, spent = (moments[1][key] - moments[0][key] for key in ("frame", "sampledAtMs"))
-        bench.within("A second of play in real time, drawn", spent / frames * TICKS, "the clock", 1000, 1.05)
+        bench.within(
+            "A second of play in real time, drawn", spent / frames * TICKS, "the clock", 1000, 1.05
+        )
     with bench.peer("runtime", DISPLAY=display) as peer:
         peer.call("run_project", projectPath=str(bench.project()))
         peer_read = median(lambda _: peer.time("run_script", script=PEER_READ), 21)

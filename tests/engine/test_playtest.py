@@ -196,7 +196,7 @@ def test_a_game_that_waits_for_drawing_goes_on(stage, headless):
             await RenderingServer.frame_pre_draw
             await RenderingServer.frame_post_draw
             while Engine.get_frames_drawn() < 3: await get_tree().process_frame
-            done = true
+            done = Engine.get_frames_per_second() == 60
         """
     stage.build(script).passes(frames(5), holds("done"), headless=headless)
 

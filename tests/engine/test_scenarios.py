@@ -95,7 +95,8 @@ def person(display):
 
 
 def test_real_input_replays_to_the_same_state(stage, start_server, display, person):
-    stage = Stage(stage.build(PLAYABLE, PIECES, RIGHT).root, start_server(DISPLAY=display))
+    stage.build(PLAYABLE, PIECES, RIGHT + '[display]\nwindow/stretch/mode="canvas_items"')
+    stage = Stage(stage.root, start_server(DISPLAY=display))
     assert not stage.debug(headless=False)["privateDisplay"]
     window, (x, y) = stage.value(
         "[DisplayServer.window_get_native_handle(1), get_window().position]"
@@ -104,7 +105,8 @@ def test_real_input_replays_to_the_same_state(stage, start_server, display, pers
     stage.server.call("record_input", action="start")
     stage.server.call("set_debug_pause", paused=False)
     person(f"keydown d sleep 0.2 mousemove {x + 200} {y + 99} sleep 0.1 keyup d sleep 0.1 key d")
-    person(f"mousemove {x + 90} {y + 70} sleep 0.05 mousemove {x + 20} {y + 20} click 1")
+    person(f"windowsize --sync {window} 640 360 sleep 0.1 mousemove {x + 290} {y + 170}")
+    person(f"mousemove {x + 90} {y + 70} sleep 0.05 mousemove {x + 150} {y + 80} click 1")
     wait_until(lambda: stage.value("clicks") == 1)
     assert stage.value("trail.size() == 2 and $Hero.position.x > 0 and $Hero.rotation != 0")
     recorded = stage.server.call("record_input", action="stop", savePath="tests/play.json")

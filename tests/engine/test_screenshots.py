@@ -57,11 +57,13 @@ def test_a_frozen_game_shows_its_current_frame(stage):
 
 
 def test_a_scene_is_captured_in_an_engine_of_its_own(stage):
-    stage.build(MOVING + "func _ready(): push_error('oops')", BOX).debug()
+    full_screen = "[display]\nwindow/size/mode=3"
+    stage.build(MOVING + "func _ready(): push_error('oops')", BOX, full_screen).debug()
     before = stage.files()
     result = stage.call("capture_scene_screenshot", scenePath="main.tscn", frames=7)
     assert Picture(stage.images()[0]).at(75, 5) == RED and result["frames"] == 7
-    assert [d["message"] for d in result["diagnostics"]] == ["oops"]
+    assert [d["message"] for d in result["diagnostics"]] == ["oops"] and result["width"] == 320
+    assert list((stage.root / ".godot/mcp-shader-cache").iterdir())
     assert stage.files() == before and stage.step()["frame"] == 2
     assert not [line for line in stage.server.descendants().values() if "Xvfb" in line]
 
@@ -120,7 +122,7 @@ def test_a_game_that_reads_its_own_pixels_gets_them_at_full_size(stage):
     assert stage.build(script, BOX).passes(frames(2), check)["mode"] == "drawn"
 
 
-def test_draw_calls_are_those_of_a_whole_frame_after_stepping(stage):
+def test_the_renderers_monitors_follow_the_frames(stage):
     stage.build(MOVING, BOX).debug(headless=False)
     sampled = stage.server.call("sample_performance", monitors=["renderedObjects"], samples=3)
-    assert sampled["summaries"]["renderedObjects"]["min"] == pytest.approx(2)
+    assert sampled["summaries"]["renderedObjects"]["min"] == 2
