@@ -15,6 +15,18 @@ if cmocka.found()
   endforeach
 endif
 
+# For scripts/fuzz, which builds with clang.
+foreach name : ['requests', 'documents', 'engine', 'sources']
+  executable(
+    'fuzz-' + name,
+    'fuzz' / name + '.c',
+    c_args: '-DSAMPLE_PROJECT="@0@"'.format(meson.current_source_dir() / 'projects' / 'coin_run'),
+    link_args: '-fsanitize=fuzzer',
+    dependencies: core_dependency,
+    build_by_default: false,
+  )
+endforeach
+
 if system == 'windows'
   # Without a console, as Godot is.
   executable(
