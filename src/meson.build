@@ -86,6 +86,7 @@ sources = files(
   'content/clip_reading.c',
   'content/painting.c',
   'content/text_map.c',
+  'content/tile_names.c',
   'live/capture.c',
   'live/game.c',
   'live/launch.c',

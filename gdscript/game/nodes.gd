@@ -7,7 +7,8 @@ const Reply = preload("../common/reply.gd")
 const _MOST_CANDIDATES: int = 5000
 
 
-## Null if there is none. As in scene files, "root" may stand for the scene.
+## Null if there is none. As in scene files, "root" may stand for the scene. As in scripts, an
+## autoload goes by its name.
 static func find(game: Game, path: String) -> Node:
 	var scene: Node = game.scene()
 	if not scene.is_inside_tree():
@@ -15,6 +16,8 @@ static func find(game: Game, path: String) -> Node:
 	var node: Node = scene.get_node_or_null(path)
 	if node == null and (path == "root" or path.begins_with("root/")):
 		return scene.get_node_or_null("." + path.trim_prefix("root"))
+	if node == null and ProjectSettings.has_setting("autoload/" + path.get_slice("/", 0)):
+		return game.tree.root.get_node_or_null(path)
 	return node
 
 

@@ -41,7 +41,9 @@ func check(name: String) -> Dictionary:
 		return {}
 	var node: Node = Nodes.find(_game, _path_in(name))
 	if node == null:
-		return Nodes.missing(_game, _path_in(name))
+		var failure: Dictionary = Nodes.missing(_game, _path_in(name))
+		failure["error"]["problem"] += ", whose signal %s is asked for" % _signal_in(name)
+		return failure
 	var known: PackedStringArray = []
 	for info: Dictionary in node.get_signal_list():
 		known.append(info["name"])

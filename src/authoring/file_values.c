@@ -1,5 +1,8 @@
 #include "authoring/file_values.h"
 
+#include "base/path.h"
+#include "project/paths.h"
+
 const char *file_resource_path(const ResourceFile *file, const Section *resource)
 {
     if (span_is(resource->tag, "ext_resource"))
@@ -42,4 +45,23 @@ const Json *file_value(const ResourceFile *file, Span literal, size_t *budget)
     const Json *value = value_read(&reader, literal);
     *budget = reader.budget;
     return value;
+}
+
+bool file_follow(ResourceFile *file, Span reference, Map *opened, FoundResource *found)
+{
+    const Section *section = resource_file_referent(file, reference);
+    bool external = section && span_is(section->tag, "ext_resource");
+    *found = (FoundResource){file, external ? NULL : section};
+    const char *path = external ? resource_file_external_path(file, section) : "";
+    if (!path_has_extension(path, "tres res"))
+        return true;
+    ResourceFile *other = map_get(opened, path);
+    const char *inside = other ? NULL : project_resolve(file->call, path, PATH_KIND_FILE, NULL);
+    if (inside)
+        other = resource_file_open(file->call, inside);
+    if (!other)
+        return false;
+    map_put(file->call->arena, opened, path, other);
+    *found = (FoundResource){other, document_find(other->document, "resource")};
+    return true;
 }

@@ -6,7 +6,7 @@
 
 enum {
     CONTEXT_LINES = 2,
-    LONGEST_LINE = 400,
+    LONGEST_LINE = 200,
     /* The search takes time and memory quadratic in this. A diff that long is cut anyway. */
     MOST_EDITS = 1000,
     COMPARED_BLOCK = 4096,

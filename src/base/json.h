@@ -6,6 +6,8 @@
 
 enum {
     JSON_MAX_DEPTH = 64,
+    /* Keys included. A value takes some 100 bytes of memory for as little as 2 of text. */
+    JSON_MAX_VALUES = 4000000,
 };
 
 typedef enum {

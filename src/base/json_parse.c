@@ -198,10 +198,15 @@ static const Json *parse(Arena *arena, Span text, const char **problem)
     /* Each token but the first follows one of these. */
     size_t most = 1 + span_count(text, ',') + span_count(text, ':') + span_count(text, '[') +
                   span_count(text, '{');
+    most = MIN_OF(most, (size_t)JSON_MAX_VALUES);
     jsmntok_t *tokens = arena_alloc_uninitialised(&scratch, most * sizeof *tokens);
     jsmn_parser parser;
     jsmn_init(&parser);
     int count = jsmn_parse(&parser, buffer_text(&source), source.length, tokens, (unsigned)most);
+    if (count == JSMN_ERROR_NOMEM && most == JSON_MAX_VALUES) {
+        *problem = text_format(arena, "there are more than %d values", JSON_MAX_VALUES);
+        return NULL;
+    }
 
     Walk walk = {arena, source.data, source.data, tokens, tokens + MAX_OF(count, 0)};
     const Json *json = read_value(&walk);

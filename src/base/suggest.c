@@ -48,6 +48,11 @@ static size_t score(Arena *scratch, const char *name, const char *candidate)
         return 10 + leaf_distance * 100 + distance;
     if (strlen(leaf) >= 3 && strstr(text_lower(scratch, candidate_leaf), text_lower(scratch, leaf)))
         return 500 + distance;
+    /* One of a family, as corner_radius_all would be. */
+    const char *last_word = strrchr(leaf, '_');
+    if (last_word && last_word - leaf >= 6 &&
+        strncmp(leaf, candidate_leaf, (size_t)(last_word - leaf) + 1) == 0)
+        return 700 + distance;
     return UNRELATED;
 }
 

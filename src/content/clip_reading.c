@@ -3,7 +3,6 @@
 #include "authoring/file_values.h"
 #include "base/path.h"
 #include "content/clip_parts.h"
-#include "project/paths.h"
 
 enum {
     ALL_CLIPS_BYTES = 8000,
@@ -12,12 +11,6 @@ enum {
     NAMES_BYTES = 4000,
     LOOP_PING_PONG = 2,
 };
-
-/* A resource's section, and the file that it is in. */
-typedef struct {
-    ResourceFile *file;
-    const Section *section;
-} Found;
 
 typedef struct {
     ClipReader *reader;
@@ -44,27 +37,12 @@ bool clips_are_under(Span key)
            span_is(key, "animations") || span_starts_with(key, "tracks/");
 }
 
-/* Without a section if it is an imported file, or cannot be read. */
-static Found follow(Listing *listing, ResourceFile *file, Span reference)
+static FoundResource follow(Listing *listing, ResourceFile *file, Span reference)
 {
-    const Section *section = resource_file_referent(file, reference);
-    if (!section || span_is(section->tag, "sub_resource"))
-        return (Found){file, section};
-    Call *call = file->call;
-    const char *path = resource_file_external_path(file, section);
-    if (!path_has_extension(path, "tres res"))
-        return (Found){0};
-    ResourceFile *other = map_get(&listing->reader->files, path);
-    if (!other) {
-        const char *inside = project_resolve(call, path, PATH_KIND_FILE, NULL);
-        other = inside ? resource_file_open(call, inside) : NULL;
-    }
-    if (!other) {
-        resource_file_warn(listing->file, "some clips are not shown: %s", call_recover(call));
-        return (Found){0};
-    }
-    map_put(call->arena, &listing->reader->files, path, other);
-    return (Found){other, document_find(other->document, "resource")};
+    FoundResource found;
+    if (!file_follow(file, reference, &listing->reader->files, &found))
+        resource_file_warn(listing->file, "some clips are not shown: %s", call_recover(file->call));
+    return found;
 }
 
 static bool is_wanted(const Listing *listing, const char *name)
@@ -96,7 +74,7 @@ static void add(Listing *listing, Clip clip, bool whole)
     VEC_PUSH(arena, &listing->clips, shown);
 }
 
-static void add_animation(Listing *listing, const char *name, Found found)
+static void add_animation(Listing *listing, const char *name, FoundResource found)
 {
     if (!found.section) {
         add(listing, (Clip){.name = name}, false);
@@ -118,7 +96,7 @@ static void add_animation(Listing *listing, const char *name, Found found)
     add(listing, clip, whole);
 }
 
-static void add_library(Listing *listing, const char *prefix, Found library)
+static void add_library(Listing *listing, const char *prefix, FoundResource library)
 {
     Arena *arena = listing->file->call->arena;
     Span text = section_property(library.section, "_data");
@@ -149,7 +127,7 @@ static void add_libraries(Listing *listing, ResourceFile *file, const Entry *pro
     }
 }
 
-static void add_sprite_frames(Listing *listing, Found found)
+static void add_sprite_frames(Listing *listing, FoundResource found)
 {
     Arena *arena = listing->file->call->arena;
     Span text = section_property(found.section, "animations");
@@ -195,7 +173,7 @@ ShownClipList clips_of_resource(ClipReader *reader, ResourceFile *file)
 {
     Listing listing = {reader, file};
     Arena *arena = file->call->arena;
-    Found found = {file, document_find(file->document, "resource")};
+    FoundResource found = {file, document_find(file->document, "resource")};
     const char *type = section_attribute_string(arena, file->header, "type");
     if (text_equal(type, "SpriteFrames"))
         add_sprite_frames(&listing, found);

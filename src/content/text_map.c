@@ -5,7 +5,7 @@
 enum {
     TURNS = 4,
     /* Of a result's text. */
-    MAP_BYTES = 36000,
+    MAP_BYTES = 32000,
     WIDEST = 400,
     /* After the ASCII symbols come ideographs, of which there are enough. */
     FIRST_EXTRA_SYMBOL = 0x4E00,

@@ -78,8 +78,9 @@ static bool check_step(Playtest *test, const Step *step, bool *input_waits)
     else if (step->op == STEP_OP_INPUT)
         *input_waits = true;
     else if (*input_waits && step->op != STEP_OP_EVALUATE)
-        return call_fail(call, ERR_INVALID_ARGUMENT,
-                         "the input before it arrives only with a frame; give that step frames:1");
+        return call_fail(
+            call, ERR_INVALID_ARGUMENT,
+            "the input step before it has not arrived yet; add frames:1 to that input step");
     test->captures |= captures;
     if (step->op == STEP_OP_ASSERT_SIGNAL)
         VEC_PUSH(call->arena, &test->launch.signals, playtest_signal_name(call->arena, step));

@@ -94,6 +94,9 @@ static bool confine_paths(Call *call, const Invocation *invocation, const Decode
     if (invocation->tool->access == ACCESS_WRITE && call->project && !project_lock(call, lock))
         return false;
     VEC_EACH (path, &decoder->paths) {
+        if (!is_outer(path) && !call->project)
+            return call_fail(call, ERR_INVALID_ARGUMENT,
+                             "'%s' is a path in a project; give projectPath too", *path->value);
         if (!is_outer(path) &&
             !(*path->value = project_resolve(call, *path->value, path->kind, path->extensions)))
             return false;

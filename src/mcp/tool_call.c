@@ -104,7 +104,9 @@ void tool_call_start(Request *request, const Policy *policy, bool stateless)
     else if (submit(request, policy, tool, stateless))
         return;
     else
-        rpc_fail(request, RPC_INTERNAL_ERROR, "too many calls are pending; wait for some to finish",
+        rpc_fail(request, RPC_INTERNAL_ERROR,
+                 text_format(&request->arena, "%d calls are pending; wait for some to finish",
+                             JOBS_MAX_PENDING),
                  NULL);
     rpc_finish(request);
 }

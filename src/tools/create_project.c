@@ -53,7 +53,7 @@ bool tool_create_project(Call *call, const CreateProjectArgs *args, CreateProjec
                          "another folder",
                          root);
     result->project_path = root;
-    result->next_action = "create_scene, then set_project_setting application/run/main_scene";
+    result->next_action = "create_scene, then set_main_scene";
     Source source;
     return source_claim(call, PROJECT_SETTINGS, false, &source) &&
            source_save(call, &source, settings_text(call, args, &godot), NULL, &args->write,

@@ -119,7 +119,9 @@ static void read_properties(Reading *reading, SceneNode *node, NodeInfo *info)
             const char *name = span_copy(arena, property->key);
             if (!map_add(arena, &seen, name))
                 continue;
-            bool shown = info->animations.count && clips_are_under(property->key);
+            /* Clips and tiles have forms of their own. */
+            bool shown = (info->animations.count && clips_are_under(property->key)) ||
+                         span_is(property->key, "tile_map_data");
             const Json *value =
                 file_value(node->scene->file, property->value, shown ? &(size_t){0} : &budget);
             VEC_PUSH(arena, &info->properties, (StoredProperty){.name = name, .value = value});
@@ -164,7 +166,7 @@ static void add_node(Reading *reading, SceneNode *node)
         .groups = wiring_groups(node, expand),
     };
     read_script(reading, node, &info);
-    if (reading->args->max_properties)
+    if (reading->args->max_properties || reading->args->animation)
         info.animations = clips_of_node(&reading->clips, node, expand);
     read_properties(reading, node, &info);
     if (page_takes(&reading->page, size_of(reading->call->arena, &info)))
@@ -179,7 +181,8 @@ static void add_subtree(Reading *reading, SceneNode *node)
     if (node->problem && node->is_instance)
         resource_file_warn(reading->scene->file, "'%s' is not expanded: %s", scene_path(node),
                            node->problem);
-    if ((node->section || (expand && node->source)) && page_reaches(&reading->page))
+    bool wanted = !reading->args->animation || clips_of_node(&reading->clips, node, expand).count;
+    if (wanted && (node->section || (expand && node->source)) && page_reaches(&reading->page))
         add_node(reading, node);
     for (size_t i = 0; i < node->children.count && !reading->page.truncated; i++)
         add_subtree(reading, node->children.items[i]);
@@ -252,9 +255,13 @@ bool tool_get_scene_info(Call *call, const GetSceneInfoArgs *args, GetSceneInfoR
     Reading reading = {call,   args,
                        scene,  page_start(args->offset, args->max_nodes),
                        result, .clips.only = args->animation};
-    if (!args->offset)
+    if (!args->offset && !args->animation)
         add_lists(&reading, scene_path(top));
     add_subtree(&reading, top);
+    if (args->animation && !reading.page.seen)
+        return call_fail(call, ERR_MEMBER_NOT_FOUND,
+                         "no node there has a clip '%s'; leave out animation to list them",
+                         args->animation);
 
     const Section *base =
         resource_file_referent(scene->file, section_attribute(scene->root->section, "instance"));

@@ -1,6 +1,7 @@
 /* set_tiles and get_tiles. */
 #include "content/painting.h"
 #include "content/text_map.h"
+#include "content/tile_names.h"
 #include "generated/handlers.h"
 
 bool tool_set_tiles(Call *call, const SetTilesArgs *args, SetTilesResult *result)
@@ -35,5 +36,8 @@ bool tool_get_tiles(Call *call, const GetTilesArgs *args, GetTilesResult *result
     if (!node || !map_kind_of(node, &kind) || !cells_read(node, kind, &cells))
         return false;
     result->source_hash = source_hash(call, &scene->file->source);
-    return text_map_draw(call, &cells, kind, args, result);
+    if (!text_map_draw(call, &cells, kind, args, result))
+        return false;
+    name_tiles(node, kind, result);
+    return true;
 }

@@ -196,7 +196,7 @@ def test_a_long_clip_is_named_among_the_others_and_shown_alone(stage):
     long = [{"path": "Sprite:skew", "keys": keys(*((n, n % 2) for n in range(500)))}]
     clip(stage, "long", tracks=long)
     assert shown(stage)["long"]["truncated"] and "tracks" in shown(stage)["RESET"]
-    assert shown(stage, animation="long")["long"]["tracks"][0]["keys"] == long[0]["keys"]
+    assert shown(stage, node=".", animation="long")["long"]["tracks"][0]["keys"] == long[0]["keys"]
 
 
 def test_a_bad_clip_is_refused_with_the_cause(stage):

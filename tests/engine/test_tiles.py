@@ -213,6 +213,8 @@ def test_a_terrain_joins_what_is_painted_what_was_there_and_the_rim_of_a_hole(le
     rows = ["###..#", "####..", ".#...."]
     paint(level, rows=rows, legend={"#": rock})
     assert check() == 9
+    shown = read(level)
+    assert shown["names"] == dict.fromkeys(shown["legend"], "rock")
     assert not paint(level, rows=rows, legend={"#": rock})["changed"]
     paint(level, fills=[{"at": [3, 0], "size": [2, 3]} | rock])
     assert check() == 14
@@ -327,6 +329,7 @@ def test_a_grid_map_takes_boxes_rows_and_turns(grid):
     shown = read(grid, layer=3)
     assert (shown["layers"], shown["origin"], shown["rows"]) == ([-1, 3], [-1, 3, -2], ["#.", ".="])
     assert not paint(grid, **{k: shown[k] for k in ("rows", "legend", "origin")})["changed"]
+    assert shown["names"] == {"#": "Wall", "=": "Wall"}
     assert read(grid)["rows"] == ["##", "##"]
     where = {"scenePath": "level.tscn", "nodePath": "Map"}
     assert "did you mean 'Wall'" in grid.refuse(

@@ -50,6 +50,7 @@ class Server:
         self._methods = {}
         self._early = {}
         self._lines = queue.Queue()
+        self._reading = threading.Lock()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             command,
@@ -69,17 +70,25 @@ class Server:
 
     def _read(self):
         for line in self.process.stdout:
-            self._lines.put(line)
+            with self._reading:
+                self._lines.put(line)
         self._lines.put(None)
+
+    def not_reading(self):
+        """For a `with` block, during which the server's output backs up."""
+        return self._reading
 
     def write(self, line):
         self.process.stdin.write((line if isinstance(line, bytes) else line.encode()) + b"\n")
         self.process.stdin.flush()
 
-    def receive(self, timeout=None):
+    def receive_line(self, timeout=None):
         line = self._lines.get(timeout=timeout or self.patience)
         assert line is not None, f"the server has ended:\n{self.stderr()}"
-        message = json.loads(line.decode())
+        return line.decode()
+
+    def receive(self, timeout=None):
+        message = json.loads(self.receive_line(timeout))
         for part in message if isinstance(message, list) else [message]:
             schemas.check_message(self.version, self._methods.get(part.get("id"), "ping"), part)
         return message
