@@ -79,34 +79,31 @@ bool tool_close_session(Call *call, const CloseSessionArgs *args, CloseSessionRe
     return true;
 }
 
-static bool find_editor(Call *call, Mailbox *editor)
+static bool open_project(Call *call)
 {
     if (call->project)
-        return editor_find(call, editor);
+        return true;
     const char *root = editor_project(call);
     if (!root)
         return call_fail(call, ERR_NOT_RUNNING,
                          "the session has no open editor; pass projectPath, or use launch_editor");
-    return project_open(call, root) && editor_find(call, editor);
+    return project_open(call, root);
 }
 
 /* The paths are confined here, because with a sessionId the dispatcher knows no project. */
-static bool open_scene(Call *call, Mailbox *editor, const char *given)
+static bool confine(Call *call, const char **path, const char *extensions)
 {
-    EditorOpenSceneRequest request = {project_resolve(call, given, PATH_KIND_FILE, "tscn scn")};
-    return request.path &&
-           ask_editor_open_scene(call, editor, &request, &(EditorOpenSceneReply){0});
+    return !*path || (*path = project_resolve(call, *path, PATH_KIND_FILE, extensions));
 }
 
 static bool open_script(Call *call, Mailbox *editor, const ControlEditorArgs *args)
 {
     EditorOpenScriptRequest request = {
-        .path = project_resolve(call, args->script_path, PATH_KIND_FILE, "gd cs"),
+        .path = args->script_path,
         .has_line = args->has_line,
         .line = args->line,
     };
-    return request.path &&
-           ask_editor_open_script(call, editor, &request, &(EditorOpenScriptReply){0});
+    return ask_editor_open_script(call, editor, &request, &(EditorOpenScriptReply){0});
 }
 
 static bool take_screenshot(Call *call, Mailbox *editor, const ControlEditorArgs *args,
@@ -145,7 +142,9 @@ static bool save(Call *call, Mailbox *editor, ControlEditorResult *result)
 static bool act(Call *call, Mailbox *editor, const ControlEditorArgs *args,
                 ControlEditorResult *result)
 {
-    if (args->scene_path && !open_scene(call, editor, args->scene_path))
+    if (args->scene_path &&
+        !ask_editor_open_scene(call, editor, &(EditorOpenSceneRequest){args->scene_path},
+                               &(EditorOpenSceneReply){0}))
         return false;
     switch (args->action) {
     case EDITOR_ACTION_STATUS:
@@ -167,7 +166,10 @@ static bool act(Call *call, Mailbox *editor, const ControlEditorArgs *args,
 bool tool_control_editor(Call *call, const ControlEditorArgs *args, ControlEditorResult *result)
 {
     Mailbox editor;
-    if (!find_editor(call, &editor) || !act(call, &editor, args, result))
+    ControlEditorArgs confined = *args;
+    if (!open_project(call) || !confine(call, &confined.scene_path, "tscn scn") ||
+        !confine(call, &confined.script_path, "gd cs") || !editor_find(call, &editor) ||
+        !act(call, &editor, &confined, result))
         return false;
     result->project_path = call->project->root;
     return ask_editor_status(call, &editor, &(EditorStatusRequest){0}, &result->editor_state);

@@ -2,7 +2,6 @@
 
 import contextlib
 
-import pytest
 from support import schemas
 from support.arguments import example_with, path_arguments, values_at
 from support.project import Project, png
@@ -83,17 +82,12 @@ def ways_out(rule, game, outside):
     )
     if name and rule["kind"] != "output":
         outside.write(name[1:], b"")
-    start = f"{game.root}/" if rule["kind"] in ("project", "directory") else ""
-    return [
-        f"{start}../../outside{name}",
-        f"{start}folder/../../../outside{name}",
-        f"{start}link{name}",
-        f"{outside.root}{name}",
-    ]
+    starts = [f"{game.root}/"] + (["", "res://"] if name or rule["kind"] == "folder" else [])
+    detours = ["../../outside", "folder/../../../outside", "link"]
+    return [f"{outside.root}{name}"] + [start + way + name for start in starts for way in detours]
 
 
-@pytest.mark.parametrize("prefix", ["", "res://"])
-def test_no_path_argument_leads_out_of_the_allowed_roots(game, start_server, tmp_path, prefix):
+def test_no_path_argument_leads_out_of_the_allowed_roots(game, start_server, tmp_path):
     (tmp_path / "allowed").mkdir()
     root = game.root.rename(tmp_path / "allowed" / "game")
     game = Project(root, start_server(GODOT_ALLOWED_ROOTS=str(root.parent)))
@@ -102,6 +96,8 @@ def test_no_path_argument_leads_out_of_the_allowed_roots(game, start_server, tmp
     (root / "folder").mkdir()
     (root / "link").symlink_to(outside.root)
     game.call("start_debug_session", headless=True, paused=True)
+    game.server.call("record_input", action="start")
+    game.server.call("step_frames", frames=1)
 
     tried = 0
     for tool, pointer, rule in cases():
@@ -116,7 +112,7 @@ def test_no_path_argument_leads_out_of_the_allowed_roots(game, start_server, tmp
                 holder[key] = harmless(other_rule, game)
         holder, key = next(values_at(arguments, pointer))
         for way in ways_out(rule, game, outside):
-            holder[key] = way if way.startswith(str(tmp_path)) else prefix + way
+            holder[key] = way
             before = outside.files()
             error = game.server.refuse(tool, **arguments)
             assert error.startswith(("INVALID_PATH", "OUTSIDE_ROOTS")), (tool, arguments, error)

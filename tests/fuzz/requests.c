@@ -3,15 +3,16 @@
 #include "format/wire.h"
 #include "fuzz.h"
 #include "mcp/fit.h"
-#include "mcp/policy.h"
+#include "schema/tool.h"
 
 static void exercise(Call *call, Span input)
 {
     Arena *arena = call->arena;
-    const char *problem;
-    const Tool *tool = policy_find_tool(arena, &(Policy){0},
-                                        span_copy(arena, span_take_until(&input, ' ')), &problem);
-    const Json *json = json_parse(arena, input, &problem);
+    Span name = span_take_until(&input, ' ');
+    const Tool *tool = NULL;
+    for (size_t i = 0; i < tool_count; i++)
+        tool = span_is(name, tools[i].name) ? &tools[i] : tool;
+    const Json *json = json_parse(arena, input, NULL);
     if (!json)
         return;
     Span written = span_of(json_serialise(arena, json));
