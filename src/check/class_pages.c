@@ -215,21 +215,11 @@ static bool read_scripts(Call *call, const char **name, ClassChain *chain, Strin
     return true;
 }
 
-static bool has_extensions(Call *call)
-{
-    INDEX_SCOPE(index, call);
-    VEC_EACH (file, index_files(index)) {
-        if (path_has_extension((*file)->path, "gdextension"))
-            return true;
-    }
-    return false;
-}
-
 /* An extension's classes are known only to an engine that has loaded it. */
 static bool ask_engine(Call *call, const char *folder, const char *name, StringList *known,
                        ClassPage *page)
 {
-    bool in_project = call->project && !call->read_only && has_extensions(call);
+    bool in_project = call->project && !call->read_only && project_has_file(call, "gdextension");
     if (in_project || !*folder) {
         Channel *worker =
             in_project ? worker_for_project(call, PREPARE_CACHES) : worker_without_project(call);

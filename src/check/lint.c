@@ -193,21 +193,11 @@ static bool lint_contents(Lint *lint)
     return settle_doubts(lint);
 }
 
-static bool has_model(Call *call)
-{
-    INDEX_SCOPE(index, call);
-    VEC_EACH (file, index_files(index)) {
-        if (path_has_extension((*file)->path, "glb gltf fbx dae blend"))
-            return true;
-    }
-    return false;
-}
-
 /* Their nodes are known only after an import. If that fails, no rule judges them. */
 static bool import_models(Call *call)
 {
     Godot godot;
-    if (!has_model(call) ||
+    if (!project_has_file(call, "glb gltf fbx dae blend") ||
         (godot_find(call, &godot) && prepare_project(call, &godot, PREPARE_ALL)))
         return true;
     return call->error_code != ERR_TIMEOUT && call->error_code != ERR_CANCELLED &&

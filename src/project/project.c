@@ -130,6 +130,16 @@ void project_refresh(Call *call)
     index_refresh(index);
 }
 
+bool project_has_file(Call *call, const char *extensions)
+{
+    INDEX_SCOPE(index, call);
+    VEC_EACH (file, index_files(index)) {
+        if (path_has_extension((*file)->path, extensions))
+            return true;
+    }
+    return false;
+}
+
 bool project_is_fully_indexed(Call *call)
 {
     INDEX_SCOPE(index, call);

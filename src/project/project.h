@@ -56,6 +56,8 @@ const char *project_file(const Call *call, const char *path);
 Index *project_index(Call *call);
 /* For a call that has changed files itself since it first used the index. */
 void project_refresh(Call *call);
+/* Whether any file has one of those extensions. */
+bool project_has_file(Call *call, const char *extensions);
 /* Fails past the index's limits, for work that must not overlook a file. */
 bool project_is_fully_indexed(Call *call);
 

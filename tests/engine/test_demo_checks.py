@@ -8,6 +8,7 @@ from support.paths import DEMO_NAMES
 
 # Model-labelled, by reading the demos. A file that is missing from the checkout needs no entry.
 DEFECTS = {
+    "2d/finite_state_machine": ["States/Stagger"],
     "2d/platformer": ["Explosion:scale_amount"],
     "3d/material_testers": ["_on_use_reflection_probes_toggled"],
     "compute/heightmap": ["HBoxContainer2/Label2"],
