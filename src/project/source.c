@@ -8,6 +8,7 @@
 enum {
     DIFF_BYTES = 6000,
     ANYONE_WRITES = 0222,
+    SAVE_RETRIES = 3,
 };
 
 static const SourceObserver *installed_observer;
@@ -84,7 +85,8 @@ static bool fail_writing(Call *call, const char *path, int error)
                      uv_strerror(error));
 }
 
-static bool publish(Call *call, const Source *source, const char *temporary, Span content)
+static bool publish(Call *call, const Source *source, const char *temporary, Span content,
+                    int retries)
 {
     const char *file = project_file(call, source->path);
     FileStatus status = file_status(file);
@@ -105,6 +107,9 @@ static bool publish(Call *call, const Source *source, const char *temporary, Spa
     if (!call_continue(call, "saving"))
         return false;
     error = system_publish_file(temporary, file, source->exists);
+    /* The reaper of a server that was killed has taken the temporary file for that server's. */
+    if (error == UV_ENOENT && retries)
+        return publish(call, source, temporary, content, retries - 1);
     if (error == UV_EEXIST)
         return fail_existing(call, source->path);
     return !error || fail_writing(call, source->path, error);
@@ -126,8 +131,8 @@ bool source_replace_permitted(Call *call, const Source *source, Span content)
     const char *temporary = path_join(call->arena, folder, ".godot-mcp-saving");
     file_remove(temporary);
     guard_adopt_path(temporary);
-    bool saved =
-        error ? fail_writing(call, source->path, error) : publish(call, source, temporary, content);
+    bool saved = error ? fail_writing(call, source->path, error)
+                       : publish(call, source, temporary, content, SAVE_RETRIES);
     if (!saved) {
         file_remove(temporary);
         for (; !text_equal(folder, ancestor); folder = path_parent(call->arena, folder))

@@ -3,12 +3,13 @@
 GODOT_MCP_KILLS=N kills N servers in each test. With -s, it prints when they died.
 """
 
+import contextlib
 import os
 import random
 import time
 from collections import Counter
 
-from support.project import wait_until
+from support.project import op, wait_until
 
 KILLS = int(os.environ.get("GODOT_MCP_KILLS", "20"))
 USERS = 30
@@ -74,6 +75,25 @@ def test_an_edit_made_after_the_interruption_is_kept(game, start_server):
     game.call("get_project_info")
     assert game.read("users/000.gd") == "# mine\n"
     assert len({game.read(f"users/{n:03}.gd") for n in range(1, 300)}) == 1
+
+
+def test_a_save_outlasts_the_late_reaper_of_a_dead_server(game):
+    game.write("main.tscn", game.read("main.tscn") + "; padding\n" * 200_000)
+    temporary = game.root / ".godot-mcp-saving"
+    for n in range(100):
+        before = (game.root / "main.tscn").stat().st_ino
+        renaming = op("rename_node", ".", newName=f"Name{n}")
+        started = game.start("modify_scene", scenePath="main.tscn", operations=[renaming])
+        reaped = False
+        while not reaped and (game.root / "main.tscn").stat().st_ino == before:
+            with contextlib.suppress(FileNotFoundError):
+                temporary.unlink()
+                reaped = True
+        game.server.finish(started)
+        assert f'name="Name{n}"' in game.read("main.tscn")
+        if reaped:
+            return
+    raise AssertionError("no save was caught in the act")
 
 
 def test_an_interrupted_save_leaves_the_old_file_or_the_new(game, start_server):
