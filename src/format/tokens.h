@@ -20,14 +20,14 @@ typedef enum {
 
 typedef struct {
     TokenKind kind;
+    /* Not after a backslash that joins two lines. */
+    bool starts_line;
     Span text;
     /* A string's text between its quotes, escapes as written. */
     Span content;
     /* The blanks and comments before it. */
     Span lead;
     size_t line;
-    /* Not after a backslash that joins two lines. */
-    bool starts_line;
 } Token;
 
 /* Copy it to look ahead. */
