@@ -4,6 +4,7 @@ import json
 import statistics
 import subprocess
 import time
+from itertools import pairwise
 
 from support.display import private_display
 from support.paths import BUILD, DEMOS, godot
@@ -43,7 +44,7 @@ def bare_engine(bench, project, display=None):
             assert line, "the engine ended early"
             marks += [time.perf_counter()] * (line == b"mark\n")
         run.kill()
-    return [(after - before) * 1000 for before, after in zip(marks, marks[1:], strict=False)]
+    return [(after - before) * 1000 for before, after in pairwise(marks)]
 
 
 def read_position(client):
