@@ -77,7 +77,7 @@ func _process(_delta: float) -> void:
 	# The editor runs frames in the middle of saving and importing.
 	if _serving or _closing or _actions.parts.is_working():
 		return
-	_actions.saving.note_clean_scenes()
+	_actions.saving.note_clean_files()
 	var mailbox: DirAccess = DirAccess.open(_folder)
 	for file: String in mailbox.get_files() if mailbox else PackedStringArray():
 		if file.get_extension() == "request":

@@ -13,7 +13,7 @@ const _RESOURCES_QUESTION: String = "Save modified resources before closing?"
 
 var _parts: Parts
 var _unsaved: Unsaved
-## Each open scene's file time when the scene last had no unsaved changes.
+## The file time of each open scene and script when it last had no unsaved changes.
 var _clean_times: Dictionary = {}
 var _noted_msec: int = 0
 
@@ -23,21 +23,28 @@ func _init(parts: Parts, unsaved: Unsaved) -> void:
 	_unsaved = unsaved
 
 
-func note_clean_scenes() -> void:
+func note_clean_files() -> void:
 	if Time.get_ticks_msec() - _noted_msec < _NOTE_EVERY_MSEC:
 		return
 	_noted_msec = Time.get_ticks_msec()
 	var unsaved: PackedStringArray = _unsaved.scenes()
-	for scene: String in EditorInterface.get_open_scenes():
-		if scene not in unsaved and FileAccess.file_exists(scene):
-			_clean_times[scene] = FileAccess.get_modified_time(scene)
+	var clean: Array = Array(EditorInterface.get_open_scenes()).filter(
+		func(scene: String) -> bool: return scene not in unsaved
+	)
+	var buffers: Dictionary = _parts.script_buffers()
+	for script: Script in buffers:
+		if not Unsaved.has_changes(buffers[script]):
+			clean.append(script.resource_path)
+	for path: String in clean:
+		if FileAccess.file_exists(path):
+			_clean_times[path] = FileAccess.get_modified_time(path)
 
 
 func save(_args: Dictionary) -> Dictionary:
 	var before: PackedStringArray = _unsaved.everything()
 	var open: PackedStringArray = EditorInterface.get_open_scenes()
 	for path: String in before:
-		if path in open and _has_changed_on_disk(path):
+		if _has_changed_on_disk(path):
 			return Reply.fail(
 				"HASH_MISMATCH",
 				"%s has changed both in the editor and on disk, so nothing was saved" % path,
@@ -46,7 +53,8 @@ func save(_args: Dictionary) -> Dictionary:
 	var scenes: Array = Array(before).filter(func(path: String) -> bool: return path in open)
 	await _parts.visit(scenes, _save_scene)
 	for path: String in _unsaved.everything():
-		if path not in open and ResourceLoader.has_cached(path):
+		# Saving JSON from memory would write the text from before the typing.
+		if path not in open and path.get_extension() != "json" and ResourceLoader.has_cached(path):
 			_save_resource(ResourceLoader.get_cached_ref(path))
 	await _parts.settle()
 
@@ -55,8 +63,7 @@ func save(_args: Dictionary) -> Dictionary:
 	for path: String in before:
 		if path not in after:
 			saved.append(path)
-			if path in open:
-				_clean_times.erase(path)
+			_clean_times.erase(path)
 	if after:
 		return Reply.fail(
 			"UNSAVED_WORK",
@@ -85,10 +92,10 @@ func quit(args: Dictionary) -> Dictionary:
 	return Reply.ok({})
 
 
-func _has_changed_on_disk(scene: String) -> bool:
-	if not _clean_times.has(scene) or not FileAccess.file_exists(scene):
+func _has_changed_on_disk(path: String) -> bool:
+	if not _clean_times.has(path) or not FileAccess.file_exists(path):
 		return false
-	return _clean_times[scene] != FileAccess.get_modified_time(scene)
+	return _clean_times[path] != FileAccess.get_modified_time(path)
 
 
 func _save_scene(path: String) -> void:
@@ -102,6 +109,9 @@ func _save_resource(resource: Resource) -> void:
 	var buffer: TextEdit = _parts.script_buffers().get(resource)
 	if buffer:
 		(resource as Script).source_code = buffer.text
+	elif resource is Shader or resource is ShaderInclude:
+		buffer = _parts.shader_buffer(resource)
+		resource.set("code", buffer.text if buffer else resource.get("code"))
 	if ResourceSaver.save(resource) == OK and buffer:
 		buffer.tag_saved_version()
 

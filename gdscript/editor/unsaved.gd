@@ -11,9 +11,14 @@ const DRAFT: String = "(annotations that are not submitted)"
 ## Its members have has_draft().
 const DRAFT_GROUP: StringName = &"godot_mcp_drafts"
 const SCENE_EXTENSIONS: Array[String] = ["tscn", "scn"]
+const SHADER_EXTENSIONS: Array[String] = ["gdshader", "gdshaderinc"]
 const _MARK: String = "(*)"
 
 var _parts: Parts
+
+
+static func has_changes(buffer: TextEdit) -> bool:
+	return buffer != null and buffer.get_version() != buffer.get_saved_version()
 
 
 func _init(parts: Parts) -> void:
@@ -55,14 +60,19 @@ func in_tabs() -> PackedStringArray:
 	var paths: PackedStringArray = scenes()
 	var buffers: Dictionary = _parts.script_buffers()
 	for script: Script in buffers:
-		var buffer: TextEdit = buffers[script]
-		if buffer.get_version() != buffer.get_saved_version():
+		if has_changes(buffers[script]):
 			_add_file(script.resource_path, paths)
+	# Left to themselves, the lists mark an entry only once the typing has paused.
+	for editor: ScriptEditorBase in EditorInterface.get_script_editor().get_open_script_editors():
+		if editor.is_class("TextEditor"):
+			editor.name_changed.emit()
+			break
 	for list: ItemList in _parts.all("ItemList"):
 		for index: int in list.item_count:
-			var tooltip: String = list.get_item_tooltip(index)
-			if tooltip.begins_with("res://") and list.get_item_text(index).ends_with(_MARK):
-				_add_file(tooltip, paths)
+			var path: String = list.get_item_tooltip(index)
+			var is_marked: bool = list.get_item_text(index).ends_with(_MARK)
+			if path.begins_with("res://") and (is_marked or _is_typed_shader(path)):
+				_add_file(path, paths)
 	return paths
 
 
@@ -103,6 +113,12 @@ func has_person_edited() -> bool:
 	var histories: EditorUndoRedoManager = EditorInterface.get_editor_undo_redo()
 	var global: UndoRedo = histories.get_history_undo_redo(EditorUndoRedoManager.GLOBAL_HISTORY)
 	return global.get_history_count() > 0 or not scenes().is_empty()
+
+
+func _is_typed_shader(path: String) -> bool:
+	if path.get_extension() not in SHADER_EXTENSIONS or not ResourceLoader.has_cached(path):
+		return false
+	return has_changes(_parts.shader_buffer(ResourceLoader.get_cached_ref(path)))
 
 
 func _add_resources(

@@ -109,7 +109,7 @@ func _reload_file(path: String, cached: Resource) -> void:
 		script.source_code = FileAccess.get_file_as_string(path)
 		script.reload(true)
 		_show_text(_parts.script_buffers().get(script), script.source_code)
-	elif cached and path.get_extension() in ["gdshader", "gdshaderinc"]:
+	elif cached and path.get_extension() in Unsaved.SHADER_EXTENSIONS:
 		# The text first, because the shader's editor answers a change by putting its text back.
 		var code: String = FileAccess.get_file_as_string(path)
 		_show_text(_parts.shader_buffer(cached), code)

@@ -35,6 +35,7 @@ TYPING = """
     var buffer = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
     buffer.insert_text_at_caret("# typed\\n")
 """
+UNDOING = "EditorInterface.get_script_editor().get_current_editor().get_base_editor().undo()"
 FOCUS = """
     probe.get_tree().root.propagate_notification(Node.NOTIFICATION_APPLICATION_FOCUS_IN)
     await probe.frames(3)
@@ -213,6 +214,39 @@ def test_an_unsaved_script_is_seen_and_saved(game, editor):
     assert status(game)["unsaved"] == ["res://coin.gd"]
     assert game.call("control_editor", action="save")["savedFiles"] == ["res://coin.gd"]
     assert game.read("coin.gd").startswith("# typed\n")
+
+
+def test_saving_does_not_overwrite_a_script_that_the_agent_has_written(game, editor):
+    game.call("control_editor", action="open_script", scriptPath="score.gd", line=1)
+    time.sleep(1.1)
+    editor.run(TYPING)
+    game.write("score.gd", (game.read("score.gd") + "# written\n").encode())
+    assert game.refuse("control_editor", action="save").startswith("HASH_MISMATCH: res://score.gd")
+    editor.run(UNDOING)
+
+
+def test_an_unsaved_shader_is_seen_and_saved(game, editor):
+    game.write("glow.gdshader", "shader_type canvas_item;\n")
+    editor.run("""
+        EditorInterface.edit_resource(load("res://glow.gdshader"))
+        await probe.frames(3)
+        var text = probe.get_tree().root.find_children("*", "ShaderTextEditor", true, false)[0]
+        text.find_children("*", "CodeEdit", true, false)[0].insert_text_at_caret("// typed\\n")
+    """)
+    refusal = game.refuse("move_file", **{"from": "glow.gdshader", "to": "shine.gdshader"})
+    assert refusal.startswith("UNSAVED_WORK: res://glow.gdshader")
+    assert game.call("control_editor", action="save")["savedFiles"] == ["res://glow.gdshader"]
+    assert "// typed" in game.read("glow.gdshader")
+
+
+def test_an_unsaved_text_file_is_not_moved(game, editor):
+    game.write("levels.json", "[]\n")
+    editor.run('EditorInterface.edit_resource(load("res://levels.json"))\nawait probe.frames(3)')
+    editor.run(TYPING)
+    refusal = game.refuse("move_file", **{"from": "levels.json", "to": "maps.json"})
+    assert refusal.startswith("UNSAVED_WORK: res://levels.json")
+    assert "but not res://levels.json" in game.refuse("control_editor", action="save")
+    editor.run(UNDOING)
 
 
 def test_settings_reach_the_editor_which_does_not_save_over_them(game, editor):

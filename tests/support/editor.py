@@ -30,12 +30,20 @@ SETTINGS = """
 """
 
 
+class OpenProject(Project):
+    def files(self):
+        """Without the presences, which an editor rewrites every few seconds."""
+        paths = (path.relative_to(self.root) for path in self.root.rglob("*") if path.is_file())
+        kept = (p for p in paths if p.parts[0] != ".godot" and p.parent != Path(STORE))
+        return {str(path): (self.root / path).read_bytes() for path in kept}
+
+
 @contextmanager
 def probed_game(folder, **variables):
     """A copy of the sample game with the probe in it, and a server of its own."""
     shutil.copytree(PROJECTS / "coin_run", folder / "game")
     server = Server(folder / "home", **variables)
-    game = Project(folder / "game", server)
+    game = OpenProject(folder / "game", server)
     game.write("probe.gd", Path(__file__).with_name("probe.gd").read_bytes())
     settings = game.read("project.godot")
     game.write("project.godot", settings.replace("Score=", 'Probe="*res://probe.gd"\nScore='))
