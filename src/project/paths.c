@@ -64,12 +64,12 @@ static bool resolve(Call *call, const char *given, PathKind kind, const char *ex
         return false;
     const char *real = file_future_path(call->arena, disk_path);
     const char *inside = real ? system_path_inside(call->project->root, real) : NULL;
+    if (!project_admit_names(call, given, inside ? real : disk_path))
+        return false;
     if (!inside)
         return call_fail(call, ERR_INVALID_PATH,
                          "'%s' leads outside the project%s; give a path inside %s", given,
                          text_equal(real, disk_path) ? "" : " through a link", call->project->root);
-    if (!project_admit_names(call, given, real))
-        return false;
     *path = path_join(call->arena, "res://", inside);
     if (extensions && !path_has_extension(*path, extensions))
         return call_fail(call, ERR_INVALID_PATH, "'%s' is the wrong kind of file; give a .%s",

@@ -1,5 +1,6 @@
 import json
 
+from support.paths import as_served
 from support.project import png
 
 
@@ -23,7 +24,7 @@ def test_projects_are_listed_to_the_depth_that_is_asked(server, tmp_path):
 def test_project_info_counts_files(game):
     game.write("art/a.PNG", png())
     info = game.call("get_project_info")
-    assert (info["name"], info["path"]) == ("Coin Run", str(game.root))
+    assert (info["name"], info["path"]) == ("Coin Run", as_served(game.root))
     assert info["structure"] == {"scenes": 3, "scripts": 4, "assets": 1, "other": 5}
 
 

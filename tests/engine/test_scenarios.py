@@ -68,4 +68,4 @@ def test_the_command_reports_each_file_and_keeps_the_images_of_failures(game, tm
     assert "<&>" in suite[1][0].get("message")
     diff, frame = sorted((tmp_path / "playtest-failures").iterdir())
     assert Picture(diff.read_bytes()).at(5, 5) == (255, 0, 255) and frame.name in suite[1][0].text
-    assert not list((tmp_path / "home/tmp").iterdir())
+    assert not list((tmp_path / "home/tmp").glob("godot-mcp-*"))

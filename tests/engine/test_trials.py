@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.paths import GUT, godot
+from support.paths import GUT, as_served, godot
 from support.server import environment
 
 SCENE = """[gd_scene format=3]
@@ -177,7 +177,7 @@ def test_an_exported_game_plays_and_only_our_own_output_is_replaced(exportable):
     output = exportable.root.parent / "a b/é/game.bin"
     result = exportable.call("export_project", preset="Linux", outputPath=str(output))
     assert result["success"], result
-    assert sorted(result["files"]) == sorted(map(str, output.parent.iterdir()))
+    assert sorted(result["files"]) == sorted(map(as_served, output.parent.iterdir()))
     command = [output, "--headless", "--fixed-fps", "60"]
     env = environment(exportable.server.home)
     played = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)

@@ -17,6 +17,12 @@ LINUX_ONLY = {
         test_it_works_with_no_environment_from_the_root_folder
         test_what_cannot_start_is_an_error
     """,
+    "needs the server's private Xvfb": """
+        test_a_click_lands_where_the_target_is_seen
+        test_a_frozen_game_shows_its_current_frame
+        test_a_session_changes_no_file_opens_no_port_and_dies_with_the_server
+        test_the_verdict_is_a_players_with_and_without_a_display
+    """,
     "looks for Godot where Linux has it": """
         test_a_windows_engine_is_refused_under_wsl
         test_the_search_skips_what_does_not_work_and_prefers_the_newest
@@ -24,6 +30,8 @@ LINUX_ONLY = {
 }
 POSIX_ONLY = {
     "needs signals or file modes": """
+        test_a_game_that_ends_leaves_its_last_output
+        test_a_launch_that_fails_says_why
         test_a_second_run_replaces_the_first
         test_hashes_dry_runs_and_file_modes
         test_nothing_outlives_the_server
@@ -37,8 +45,16 @@ POSIX_ONLY = {
 }
 NOT_UNDER_WINE = {
     "Wine shows a link as what it points to": """
+        test_a_file_that_is_linked_from_elsewhere_is_listed_and_left
         test_allowed_roots_confine_projects_and_searches
+        test_an_addon_that_someone_has_changed_is_left_alone
+        test_files_are_filtered_and_links_left_out
+        test_links_in_the_store_are_refused
         test_paths_are_confined_to_the_project
+        test_projects_are_listed_to_the_depth_that_is_asked
+    """,
+    "the Linux editor's process id means nothing to the server": """
+        test_editor_lifetime.py test_editor_window.py test_open_editor.py
     """,
 }
 NOT_ON_WINDOWS_ITSELF = {

@@ -16,7 +16,7 @@ class StandIn:
         self.connection = connection
         self.stdin = connection.makefile("rb")
         self._sending = threading.Lock()
-        self.key, self.appdata, self.folder, count = (self._text() for _ in range(4))
+        self.key, self.data, self.cache, self.folder, count = (self._text() for _ in range(5))
         self.words = [self._text() for _ in range(int(count or 0))]
 
     def _text(self):

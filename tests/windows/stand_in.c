@@ -33,6 +33,7 @@ static void greet(void)
     wchar_t text[4096];
     report_variable(L"STAND_IN_KEY");
     report_variable(L"APPDATA");
+    report_variable(L"LOCALAPPDATA");
     GetCurrentDirectoryW(ARRAYSIZE(text), text);
     report(text);
     int count;

@@ -152,6 +152,12 @@ def test_arguments_and_output_arrive_whole(start_server, game, engines, tmp_path
     assert (error["message"], error["file"], error["line"]) == ("bad", "res://main.gd", 3)
 
 
+def test_the_engine_gets_the_folders_that_a_client_has_dropped(start_server, game, engines):
+    dropped = dict.fromkeys(["HOME", "APPDATA", "LOCALAPPDATA"])
+    engine = engines.run(game.using(start_server(**engines.variables, **dropped)))
+    assert engine.data.endswith("\\AppData\\Roaming") and engine.cache.endswith("\\AppData\\Local")
+
+
 @pytest.mark.parametrize("ending", ["stop", "exit", "close", "kill"])
 def test_a_game_and_what_it_started_end_together(start_server, game, engines, ending):
     server = start_server(**engines.variables)

@@ -7,6 +7,7 @@ Linux engine, translating paths one way and line ends the other.
 import contextlib
 import os
 import re
+import select
 import signal
 import subprocess
 import sys
@@ -40,17 +41,25 @@ def pass_on_requests(child, engine, words):
         os.killpg(engine.pid, signal.SIGKILL)
 
 
-def pass_on_output(child, pipe, stream):
-    with contextlib.suppress(OSError):
-        while content := pipe.read(16384):
-            child.print(re.sub(rb"(?<!\w)/\./", WINE_ROOT, content), stream)
+def pass_on_output(child, engine):
+    """What was printed before a reply goes first, as it does on Windows."""
+    pipes = {engine.stdout: 1, engine.stderr: 2}
+    while pipes:
+        pipe = min(select.select(pipes, [], [])[0], key=pipes.get)
+        if content := pipe.read(16384):
+            child.print(re.sub(rb"(?<!\w)/\./", WINE_ROOT, content), pipes[pipe])
+        else:
+            del pipes[pipe]
 
 
 def relay(child, program):
     words = [to_linux(word) for word in child.words[1:]]
     variables = {"DISPLAY": os.environ["ENGINE_DISPLAY"]} | os.environ
-    if "/godot-mcp-" in child.appdata:
-        variables["XDG_DATA_HOME"] = to_linux(child.appdata)
+    for name, folder in (("XDG_DATA_HOME", child.data), ("XDG_CACHE_HOME", child.cache)):
+        if folder.startswith("Z:"):
+            variables[name] = to_linux(folder)
+            with contextlib.suppress(OSError):
+                Path(variables[name], "Godot").rename(Path(variables[name], "godot"))
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     engine = subprocess.Popen(
         [program, *words],
@@ -61,11 +70,8 @@ def relay(child, program):
         **pipes,
     )
     threading.Thread(target=pass_on_requests, args=(child, engine, words)).start()
-    errors = threading.Thread(target=pass_on_output, args=(child, engine.stderr, 2))
-    errors.start()
-    pass_on_output(child, engine.stdout, 1)
-    errors.join()
     with contextlib.suppress(OSError):
+        pass_on_output(child, engine)
         child.exit(engine.wait() & 0xFF)
 
 
@@ -95,6 +101,9 @@ def main():
         if not os.fork():
             return serve(stand_ins, program, server)
         os.environ.update(stand_ins.variables, GODOT_PATH=os.environ["STAND_IN"])
+    if home := os.environ.get("HOME"):
+        os.environ["APPDATA"] = f"Z:{home}/.local/share"
+        os.environ["LOCALAPPDATA"] = "Z:" + os.environ.get("XDG_CACHE_HOME", f"{home}/.cache")
     if (roots := os.environ.get("GODOT_ALLOWED_ROOTS", "")).startswith("/"):
         os.environ["GODOT_ALLOWED_ROOTS"] = roots.replace(":", ";")
     os.execv(sys.argv[1], sys.argv[1:])
