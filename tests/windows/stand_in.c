@@ -1,6 +1,7 @@
 /* A Windows program to start in Godot's place. It reports to the test at STAND_IN_PORT on the
  * loopback interface, sends it its stdin, and does as it is told. See support/stand_in.py. */
 #include <shellapi.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,17 @@ static void obey(char order, const char *content, DWORD length)
     }
 }
 
+/* Wine's MSG_WAITALL can come back short. */
+static bool receive(void *into, int length)
+{
+    for (int done = 0, part; done < length; done += part) {
+        part = recv(test, (char *)into + done, length - done, 0);
+        if (part <= 0)
+            return false;
+    }
+    return true;
+}
+
 int main(void)
 {
     const char *port = getenv("STAND_IN_PORT");
@@ -91,9 +103,9 @@ int main(void)
     CreateThread(NULL, 0, pass_on_stdin, NULL, 0, NULL);
 
     static char content[ROOM];
-    for (uint8_t head[3]; recv(test, (char *)head, sizeof head, MSG_WAITALL) == sizeof head;) {
+    for (uint8_t head[3]; receive(head, sizeof head);) {
         int length = head[1] | head[2] << 8;
-        if (length && recv(test, content, length, MSG_WAITALL) != length)
+        if (!receive(content, length))
             break;
         content[length] = '\0';
         obey((char)head[0], content, (DWORD)length);
