@@ -9,7 +9,7 @@ const Overlay = preload("../addon/overlay.gd")
 func _init(game: Game) -> void:
 	var overlay: Overlay = Overlay.new()
 	overlay.set_meta("godot_mcp", true)
-	overlay.capturing.connect(game.view.draw_again)
+	overlay.capturing.connect(Callable(game.painter, "draw_again"))
 	overlay.used.connect(game.settle)
 	var inputs: Inputs = game.part(Inputs)
 	inputs.divert = overlay.take_event

@@ -16,7 +16,7 @@ const Timing = preload("timing.gd")
 const View = preload("view.gd")
 
 ## Deferred calls make further ones, as when containers sort their children.
-const _DEFERRED_ROUNDS: int = 3
+const _DEFERRED_ROUNDS: int = 4
 
 var tree: SceneTree
 var channel: Channel = Channel.new()
@@ -25,6 +25,8 @@ var options: Dictionary
 ## How many frames have ended.
 var frame: int = 0
 var view: View
+## A painter.gd, or null when headless.
+var painter: RefCounted
 var journal: Journal
 var stand_ins: StandIns
 var timing: Timing = Timing.new()
@@ -33,6 +35,7 @@ var conductor: Callable = func() -> Dictionary: return _end_first_frame()
 
 var _scripts: Dictionary = {}
 var _parts: Dictionary = {}
+var _frame_ender: Callable = _after_deferred(_end_frame)
 var _must_settle: bool = false
 var _quitting: bool = false
 
@@ -48,7 +51,7 @@ func _init(main_loop: MainLoop) -> void:
 		return
 	options = request["args"]
 	stand_ins = StandIns.new(options["seed"])
-	view = View.new(tree.root, options)
+	view = View.new(tree.root)
 	journal = Journal.new(tree.root, View.configured_size())
 	if options["scripts"]:
 		part(script("rewriter.gd"))
@@ -78,7 +81,8 @@ func part(kind: GDScript) -> Variant:
 ## After a request that may have changed the game: its deferred calls run before the next request.
 func settle() -> void:
 	_must_settle = true
-	view.note_change()
+	if painter != null:
+		painter.call("note_change")
 
 
 ## For a reply. Most values do without the writer, which takes a while to compile.
@@ -95,7 +99,10 @@ func scene() -> Node:
 
 
 func _on_root_entered() -> void:
-	view.open()
+	if view.headless:
+		tree.root.size = View.configured_size()
+	else:
+		painter = script("painter.gd").new(view, tree.root, options)
 	if options["signals"]:
 		part(script("signals.gd"))
 	for extension: String in options["extensions"]:
@@ -126,15 +133,15 @@ func _on_node_added(node: Node) -> void:
 
 ## Timers run last in a frame, whatever its pause state and time scale, and deferred calls follow.
 func _on_process_frame() -> void:
-	timing.begin_process()
-	tree.create_timer(0, true, false, true).timeout.connect(_after_deferred.bind(_end_frame))
+	timing.process_began = Time.get_ticks_usec()
+	tree.create_timer(0, true, false, true).timeout.connect(_frame_ender)
 
 
-func _after_deferred(work: Callable, rounds: int = _DEFERRED_ROUNDS) -> void:
-	if rounds > 0:
-		_after_deferred.call_deferred(work, rounds - 1)
-	else:
-		work.call_deferred()
+## Each deferral is the engine's own call, which costs a frame less than a function of ours.
+static func _after_deferred(work: Callable) -> Callable:
+	for i: int in _DEFERRED_ROUNDS:
+		work = Callable.create(work, &"call_deferred")
+	return work
 
 
 func _end_frame() -> void:
@@ -142,20 +149,23 @@ func _end_frame() -> void:
 		return
 	frame += 1
 	journal.end_frame()
-	timing.end_logic()
+	timing.logic_ended = Time.get_ticks_usec()
 	var reply: Dictionary = conductor.call()
 	if reply.is_empty():
 		_resume()
 		return
 	conductor = Callable()
-	timing.halt()
 	channel.send(reply)
 	_serve()
 
 
 ## Every conductor calls this once a frame.
 func finish_frame(drawing: View.Drawing) -> void:
-	view.draw(drawing, tree.root.get_process_delta_time())
+	if painter != null:
+		painter.call("draw", drawing, tree.root.get_process_delta_time())
+	else:
+		RenderingServer.frame_pre_draw.emit()
+		RenderingServer.frame_post_draw.emit()
 	frame_ended.emit()
 	timing.end_frame()
 
@@ -167,7 +177,7 @@ func _end_first_frame() -> Dictionary:
 
 func _resume() -> void:
 	resuming.emit()
-	timing.begin_frame()
+	timing.began = Time.get_ticks_usec()
 
 
 func _serve() -> void:
@@ -183,7 +193,7 @@ func _serve() -> void:
 			return
 		if _must_settle:
 			_must_settle = false
-			_after_deferred(_answer.bind(reply))
+			_after_deferred(_answer.bind(reply)).call()
 			return
 		channel.send(reply)
 

@@ -3,35 +3,20 @@ extends RefCounted
 
 const _WINDOW_USEC: int = 1000000
 
-## These three are of the last frame. As in the engine, processing includes drawing.
-var physics_usec: int = 0
-var process_usec: int = 0
-var logic_usec: int = 0
+## Moments of the last frame. As in the engine, processing includes drawing.
+var began: int = Time.get_ticks_usec()
+var process_began: int = 0
+var logic_ended: int = 0
+var ended: int = 0
 
-var _began: int = Time.get_ticks_usec()
-var _process_began: int = 0
-var _halted: int = 0
 var _window_usec: int = 0
 var _window_frames: int = 0
 var _last_fps: float = 0.0
 
 
-func begin_frame() -> void:
-	_began = Time.get_ticks_usec()
-
-
-func begin_process() -> void:
-	_process_began = Time.get_ticks_usec()
-	physics_usec = _process_began - _began
-
-
-func end_logic() -> void:
-	logic_usec = Time.get_ticks_usec() - _began
-
-
 func end_frame() -> void:
-	process_usec = Time.get_ticks_usec() - _process_began
-	_window_usec += physics_usec + process_usec
+	ended = Time.get_ticks_usec()
+	_window_usec += ended - began
 	_window_frames += 1
 	if _window_usec >= _WINDOW_USEC:
 		_last_fps = _window_frames * 1e6 / _window_usec
@@ -39,13 +24,9 @@ func end_frame() -> void:
 		_window_frames = 0
 
 
-func halt() -> void:
-	_halted = Time.get_ticks_usec()
-
-
 ## In real time, the wait for a frame's turn is a part of that frame.
 func count_wait(most_usec: int) -> void:
-	_window_usec += mini(Time.get_ticks_usec() - _halted, most_usec)
+	_window_usec += mini(Time.get_ticks_usec() - ended, most_usec)
 
 
 func fps() -> float:

@@ -87,7 +87,7 @@ def against_the_peer(bench, display):
         client.call("set_debug_pause", paused=False)
         moments = []
         for _ in range(2):
-            time.sleep(2 if DEMOS else 1)
+            time.sleep(5 if DEMOS else 1)
             moments.append(client.call("get_performance_monitors"))
         frames, spent = (moments[1][key] - moments[0][key] for key in ("frame", "sampledAtMs"))
         bench.within(

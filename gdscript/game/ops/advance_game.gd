@@ -14,6 +14,9 @@ var _frames: int = 0
 var _physics_frames: int = Engine.get_physics_frames()
 var _slice_end: int = Time.get_ticks_usec() + _SLICE_USEC
 var _real_time: bool
+var _wanted: int
+var _counts_ticks: bool
+var _is_timed: bool
 var _has_goal: bool
 var _times: Array[Dictionary] = []
 
@@ -22,7 +25,7 @@ static func run(game: Game, args: Dictionary) -> Dictionary:
 	var advance: Object = game.script("ops/advance_game.gd").new(game, args)
 	var reply: Dictionary = advance.call("check_goal")
 	if reply.is_empty():
-		game.conductor = func() -> Dictionary: return advance.call("end_frame")
+		game.conductor = func() -> Dictionary: return advance.call(&"end_frame")
 	return reply
 
 
@@ -30,16 +33,19 @@ func _init(game: Game, args: Dictionary) -> void:
 	_game = game
 	_args = args
 	_real_time = args["realTime"]
+	_wanted = args["frames"]
+	_counts_ticks = args["physics"]
+	_is_timed = args.has("timed")
 	_has_goal = args.has("until") or args.has("untilAwaited") or args.has("untilSignal")
 	if _real_time:
 		game.timing.count_wait(_LONGEST_WAIT_USEC)
 
 
 func end_frame() -> Dictionary:
-	_frames = Engine.get_physics_frames() - _physics_frames if _args["physics"] else _frames + 1
-	var is_last: bool = _frames >= _args["frames"] or Time.get_ticks_usec() > _slice_end
+	_frames = Engine.get_physics_frames() - _physics_frames if _counts_ticks else _frames + 1
+	var is_last: bool = _frames >= _wanted or _game.timing.logic_ended > _slice_end
 	_game.finish_frame(_choose_drawing(is_last) if _real_time else Game.View.Drawing.UNSEEN)
-	if _args.has("timed"):
+	if _is_timed:
 		_note_time()
 	var reply: Dictionary = check_goal() if _has_goal else {}
 	return _report(false) if is_last and reply.is_empty() else reply
@@ -60,7 +66,7 @@ func check_goal() -> Dictionary:
 	elif _args.has("untilSignal"):
 		var signals: Object = _game.part(_game.script("signals.gd"))
 		reached = signals.call("count", _args["untilSignal"]) >= _args["count"]
-	return _report(reached) if reached or _args["frames"] == 0 else {}
+	return _report(reached) if reached or _wanted == 0 else {}
 
 
 ## In real time, a slow renderer costs pictures and not speed, unless a replay would notice.
@@ -77,7 +83,8 @@ func _choose_drawing(is_last: bool) -> Game.View.Drawing:
 
 
 func _note_time() -> void:
-	_times.append({ "frame": _game.frame, "ms": _game.timing.logic_usec / 1000.0 })
+	var usec: int = _game.timing.logic_ended - _game.timing.began
+	_times.append({ "frame": _game.frame, "ms": usec / 1000.0 })
 
 
 func _report(reached: bool) -> Dictionary:

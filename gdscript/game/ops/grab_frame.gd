@@ -7,7 +7,7 @@ const Reply = preload("../../common/reply.gd")
 
 static func run(game: Game, _args: Dictionary) -> Dictionary:
 	var root: Window = game.tree.root
-	game.view.draw_again()
+	game.painter.call("draw_again")
 	var image: Image = root.get_texture().get_image()
 	if image == null or image.is_empty():
 		var remedy: String = "check the graphics driver"

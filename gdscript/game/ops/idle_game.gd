@@ -13,7 +13,7 @@ static func run(game: Game, _args: Dictionary) -> Dictionary:
 	if _window_state(game.tree.root) != before:
 		game.settle()
 	else:
-		game.view.show()
+		game.painter.call("show")
 	return Reply.ok({})
 
 

@@ -21,10 +21,11 @@ const _OF_THE_ENGINE: Array[Array] = [
 
 
 static func run(game: Game, _args: Dictionary) -> Dictionary:
+	var timing: Game.Timing = game.timing
 	var monitors: Array = [
-		_monitor("fps", "frames/s", snappedf(game.timing.fps(), 0.5)),
-		_monitor("processTime", "ms", game.timing.process_usec / 1000.0),
-		_monitor("physicsTime", "ms", game.timing.physics_usec / 1000.0),
+		_monitor("fps", "frames/s", snappedf(timing.fps(), 0.5)),
+		_monitor("processTime", "ms", (timing.ended - timing.process_began) / 1000.0),
+		_monitor("physicsTime", "ms", (timing.process_began - timing.began) / 1000.0),
 	]
 	for row: Array in _OF_THE_ENGINE:
 		var value: Variant = Performance.get_monitor(row[2])
