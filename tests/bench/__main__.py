@@ -12,9 +12,10 @@ from pathlib import Path
 
 from support import schemas
 
+from . import chart
 from .harness import Bench
 
-AREAS = sorted({file.stem for file in Path(__file__).parent.glob("[a-z]*.py")} - {"harness"})
+AREAS = ["server", "authoring", "content", "checking", "live", "editor"]
 
 
 def figure(value):
@@ -41,6 +42,7 @@ def main():
     parser.add_argument("areas", nargs="*", metavar="AREA", help=", ".join(AREAS))
     parser.add_argument("--tools", nargs="+", help="time only these, and no targets")
     parser.add_argument("--targets", action="store_true", help="measure only the targets")
+    parser.add_argument("--chart", type=Path, help="write the comparisons with the peers as an SVG")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.tools)
@@ -50,6 +52,8 @@ def main():
                 module.targets(bench)
             if not options.targets:
                 module.tools(bench)
+    if options.chart:
+        options.chart.write_text(chart.draw(bench.targets))
     print_targets(bench.targets)
     print_tools(bench.tools)
     untimed = [tool["name"] for tool in schemas.tools() if tool["name"] not in bench.tools]
