@@ -17,6 +17,7 @@ enum {
     /* The engine copies replies into its log file, which we empty after this many bytes. */
     LOG_FILE_BYTES = 4 << 20,
     MOST_QUOTED_ERRORS = 4,
+    ENDING_MS = 500,
 };
 
 static const char *in_folder(Call *call, const Channel *channel, const char *name)
@@ -29,6 +30,13 @@ static void fail_as_ended(Call *call, Channel *channel)
     call_set_error(call, ERR_ENGINE_FAILED,
                    "Godot ended without answering; mend the cause and call again. %s",
                    process_obituary(call->arena, channel->process));
+}
+
+/* After a failure in the engine's folder, which goes a moment before it is known to have ended. */
+static void blame_ending(Call *call, Channel *channel)
+{
+    if (process_ends_within(channel->process, ENDING_MS))
+        fail_as_ended(call, channel);
 }
 
 /* A length of zero sends the engine to the file. If it has died, the wait for its reply says so. */
@@ -52,12 +60,9 @@ const char *channel_write_file(Call *call, Channel *channel, const char *name, S
     int error = file_write(path, content);
     if (!error)
         return path;
-    if (process_is_running(channel->process))
-        call_set_error(call, ERR_IO_ERROR,
-                       "cannot write %s: %s; point TMPDIR at a folder with room", path,
-                       uv_strerror(error));
-    else
-        fail_as_ended(call, channel);
+    call_set_error(call, ERR_IO_ERROR, "cannot write %s: %s; point TMPDIR at a folder with room",
+                   path, uv_strerror(error));
+    blame_ending(call, channel);
     return NULL;
 }
 
@@ -203,10 +208,12 @@ static const Json *receive(Call *call, Channel *channel)
         fail_as_ended(call, channel);
         return NULL;
     }
-    if (line.length)
+    if (line.length) {
         base64_decode(call->arena, line, &bytes);
-    else if (!channel_take_file(call, in_folder(call, channel, "reply"), &bytes))
+    } else if (!channel_take_file(call, in_folder(call, channel, "reply"), &bytes)) {
+        blame_ending(call, channel);
         return NULL;
+    }
     channel->logged_bytes += line.length + LENGTH_SIZE;
     if (channel->logged_bytes > LOG_FILE_BYTES) {
         file_empty(in_folder(call, channel, "log"));

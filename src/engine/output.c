@@ -44,5 +44,10 @@ void output_add(Output *output, LogStream stream, Span bytes)
 void output_finish(Output *output)
 {
     flush(output, LOG_STDOUT);
+    /* An engine that dies as it answers leaves a part of a reply, which is none. */
+    Span last = {output->partial[LOG_STDERR].data, output->partial[LOG_STDERR].length};
+    const char *mark = output->secret ? span_find(last, output->secret) : NULL;
+    if (mark)
+        output->partial[LOG_STDERR].length = (size_t)(mark - last.data);
     flush(output, LOG_STDERR);
 }

@@ -49,7 +49,10 @@ def targets(bench):
         name: time_edits(bench, lambda name=name: bench.peer(name), 9)
         for name in ("coding-solo", "runtime")
     }
-    for i, work, times in [(1, "Checked edit and save, warm", 100), (0, "Checked edit and save, first call", 1)]:
+    for i, work, times in [
+        (1, "Checked edit and save, warm", 100),
+        (0, "Checked edit and save, first call", 1),
+    ]:
         best = min(peers, key=lambda name: peers[name][i])
         bench.faster(work, ours[i], best, peers[best][i], times)
 
@@ -70,7 +73,9 @@ def targets(bench):
         tenth = (project / "large.tscn").read_text().partition('[node name="G20"')[0]
         (project / "tenth.tscn").write_text(tenth)
         tenth_ms = median(lambda run: add_node(client, project, "tenth.tscn", run), 31)
-        bench.within("Edit a 20,000-node scene", large_ms, "a scene a tenth of the size", tenth_ms, 10)
+        bench.within(
+            "Edit a 20,000-node scene", large_ms, "a scene a tenth of the size", tenth_ms, 10
+        )
 
 
 def scene_cases(scene, node):

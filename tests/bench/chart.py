@@ -34,5 +34,7 @@ def draw(targets):
         bar = f'x="{LEFT}" y="{y + 5}" width="{x_of(ratio) - LEFT}" height="20"'
         parts.append(f'<rect {bar} fill="#478cbf"/>')
         parts.append(text(LEFT - 8, y + 20, work.replace("`", ""), "end"))
-        parts.append(text(x_of(ratio) + 6, y + 20, f"{ratio:.1f}x" if ratio < 10 else f"{ratio:.0f}x"))
+        parts.append(
+            text(x_of(ratio) + 6, y + 20, f"{ratio:.1f}x" if ratio < 10 else f"{ratio:.0f}x")
+        )
     return "\n".join([*parts, "</svg>\n"])

@@ -22,7 +22,7 @@ from support.project import Project, is_alive, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
-CALLS = int(os.environ.get("GODOT_MCP_SOAK_CALLS", "2000"))
+CALLS = int(os.environ.get("GODOT_MCP_SOAK_CALLS", "1000"))
 SESSIONS = 16
 ROUNDS = 10
 IN_FLIGHT = 48

@@ -111,6 +111,15 @@ TEST(a_reply_is_found_across_reads_and_stays_out_of_the_log)
     assert_string_equal(string_list_join(&arena, &result.errors, "|"), "unfinished |last");
 }
 
+TEST(a_reply_that_death_cuts_short_is_none)
+{
+    start();
+    say(LOG_STDERR, "last words s3cr3tQU");
+    output_finish(output);
+    assert_false(output->has_reply);
+    assert_string_equal(report((LogQuery){0}).errors.items[0], "last words ");
+}
+
 TEST(an_endless_line_is_cut)
 {
     start();
@@ -130,6 +139,7 @@ int main(void)
         RUN(a_flood_keeps_the_newest_lines_and_an_early_error),
         RUN(paging_forward_gives_every_line_once),
         RUN(a_reply_is_found_across_reads_and_stays_out_of_the_log),
+        RUN(a_reply_that_death_cuts_short_is_none),
         RUN(an_endless_line_is_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
