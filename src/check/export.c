@@ -13,7 +13,8 @@
 #define RECORD_NAME "godot-mcp-exports"
 
 enum {
-    LOG_BYTES = 24000,
+    /* The output is a line for each file, so little of it is worth showing. */
+    LOG_BYTES = 8000,
 };
 
 typedef struct {

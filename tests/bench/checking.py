@@ -106,8 +106,26 @@ def targets(bench):
     growth_targets(bench)
 
 
+def time_export(bench, size):
+    """Large is 1,000 more files here: Godot takes over ten minutes to export 20,000."""
+    template = Path(godot()).resolve().with_name("godot-template-release")
+    if not (template.exists() and bench.wants("export_project")):
+        return
+    project = bench.project()
+    add_units(project, 100 if size == "large" else 10)
+    for n in range(900 if size == "large" else 0):
+        (project / f"units/{n}.tres").write_text(
+            '[gd_resource type="Curve" format=3]\n[resource]\n'
+        )
+    (project / "export_presets.cfg").write_text(PRESET.format(template))
+    output = {"outputPath": str(bench.folder / f"{size}.bin"), "timeoutMs": 600_000}
+    arguments = {"projectPath": str(project), "preset": "Linux"} | output
+    bench.time_tool("export_project", size, lambda _: arguments, runs=1)
+
+
 def tools(bench):
     for size in ["small", "large"]:
+        time_export(bench, size)
         project = bench.project(large=size == "large")
         add_units(project, 1000 if size == "large" else 10)
         (project / "trial.tscn").write_text(TRIAL)
@@ -132,13 +150,6 @@ def tools(bench):
             "move_file", lambda n, at=places: {"from": at[n % 2], "to": at[1 - n % 2]}, runs=20
         )
 
-        template = Path(godot()).resolve().with_name("godot-template-release")
-        if template.exists() and bench.wants("export_project"):
-            (project / "export_presets.cfg").write_text(PRESET.format(template))
-            output = {"outputPath": str(bench.folder / f"{size}.bin"), "timeoutMs": 600_000}
-            time_tool(
-                "export_project", lambda _, output=output: {"preset": "Linux"} | output, runs=1
-            )
         if GUT and bench.wants("run_gut_tests"):
             shutil.copytree(GUT, project / "addons/gut")
             (project / "test_sum.gd").write_text(GUT_TEST)
