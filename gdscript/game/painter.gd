@@ -7,6 +7,11 @@ const View = preload("view.gd")
 const _REDUCTIONS: Array[int] = [8, 10, 6, 5, 4]
 const _SMALL_SHADOWS: int = 256
 const _SHADOWS: String = "rendering/lights_and_shadows/directional_shadow/"
+## A game that is behind the clock spends one part in this many on drawing.
+const _TURNS_PER_DRAW: int = 5
+
+## When such a game may be shown again.
+var rested_at: int = 0
 
 var _view: View
 var _root: Window
@@ -47,7 +52,10 @@ func draw(drawing: View.Drawing, seconds: float) -> void:
 		_reduce()
 	elif _reduced:
 		_restore()
+	var began: int = Time.get_ticks_usec()
 	RenderingServer.force_draw(_shown and _root.can_draw(), _undrawn_seconds)
+	if _shown:
+		rested_at = began + (Time.get_ticks_usec() - began) * _TURNS_PER_DRAW
 	_undrawn_seconds = 0.0
 
 

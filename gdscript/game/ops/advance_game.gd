@@ -71,9 +71,11 @@ func check_goal() -> Dictionary:
 
 ## In real time, a slow renderer costs pictures and not speed, unless a replay would notice.
 func _choose_drawing(is_last: bool) -> Game.View.Drawing:
-	if is_last:
+	if _game.view.headless:
+		return Game.View.Drawing.SKIPPED
+	if _frames >= _wanted or (is_last and Time.get_ticks_usec() > _game.painter.get("rested_at")):
 		return Game.View.Drawing.SHOWN
-	if not _game.view.has_notifiers or _game.view.headless:
+	if not _game.view.has_notifiers:
 		return Game.View.Drawing.SKIPPED
 	if _game.journal.recording:
 		return Game.View.Drawing.FULL
