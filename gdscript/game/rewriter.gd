@@ -27,6 +27,7 @@ func _init(game: Game) -> void:
 	_add_rule("RandomNumberGenerator", r"%s\s*\.\s*new\s*\(\s*\)", "(%s.generator() as $0)")
 	_add_method("randomize", "%s.reseed()", "%s.scramble(${target})")
 	_add_rule("Engine.get_frames_drawn", "%s", "Engine.get_process_frames")
+	_add_rule("OS.get_cmdline_args", "%s", "PackedStringArray")
 	_add_loader_call("load_threaded_get", "Resource")
 	_stand_ins.loaded.connect(_adopt_loaded)
 	if game.options["unattended"]:

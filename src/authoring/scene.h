@@ -55,8 +55,6 @@ SceneNode *scene_find(Scene *scene, const char *path);
 SceneNode *scene_resolve(SceneNode *from, const char *path);
 /* Among the children known so far. */
 SceneNode *scene_known_child(SceneNode *parent, Span name);
-/* The node with that unique name among those that this file mentions. */
-SceneNode *scene_known_unique(Scene *scene, Span name);
 /* Brings in the children that the node has from another scene. */
 void scene_expand(SceneNode *node);
 /* False for one that the file mentions but that no scene creates any more. */

@@ -21,7 +21,8 @@ static SceneNode *find_known_unique(Scene *scene, Span name, const SceneNode *ot
     return NULL;
 }
 
-SceneNode *scene_known_unique(Scene *scene, Span name)
+/* The node with that unique name among those that this file mentions. */
+static SceneNode *scene_known_unique(Scene *scene, Span name)
 {
     return find_known_unique(scene, name, NULL);
 }

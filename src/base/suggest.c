@@ -64,7 +64,8 @@ static int compare_matches(const void *a, const void *b)
     return strcmp(left->name, right->name);
 }
 
-StringList suggest_nearest(Arena *arena, const char *name, const StringList *candidates)
+/* Up to three candidates that resemble the name, the closest first. */
+static StringList suggest_nearest(Arena *arena, const char *name, const StringList *candidates)
 {
     CLEANUP(arena_free) Arena scratch = {0};
     VEC(Match) matches = {0};

@@ -5,8 +5,6 @@
 
 /* The edits that turn one name into the other, ignoring case; a swap of neighbours is one. */
 size_t suggest_distance(const char *a, const char *b);
-/* Up to three candidates that resemble the name, the closest first. */
-StringList suggest_nearest(Arena *arena, const char *name, const StringList *candidates);
 /* "did you mean 'a' or 'b'?", or `otherwise` when nothing is close. */
 const char *suggest(Arena *arena, const char *name, const StringList *candidates,
                     const char *otherwise);

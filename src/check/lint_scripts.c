@@ -16,6 +16,8 @@ typedef struct {
     Token before[2];
     /* An inner class is never the script of a saved node. */
     bool in_inner_class;
+    /* Inside brackets, a line may start with an operator. */
+    int nesting;
     bool adds_actions;
     StringList strings;
 } Reader;
@@ -106,8 +108,10 @@ static void read_tokens(Lint *lint, LintScript *script, Span source)
         if (token_is_at_margin(&token) && !token_is(&token, ") ] }"))
             reader.in_inner_class = false;
         reader.in_inner_class |= token_is(&token, "class");
+        reader.nesting += token_nesting(&token);
         if (token_is(&token, "$") ||
-            (token_is(&token, "%") && (token.starts_line || !ends_operand(&reader.before[0])))) {
+            (token_is(&token, "%") &&
+             ((token.starts_line && !reader.nesting) || !ends_operand(&reader.before[0])))) {
             token = read_node_path(&reader, token);
         } else if (token.kind == TOKEN_NAME) {
             read_name(&reader, &token);

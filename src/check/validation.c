@@ -38,7 +38,9 @@ static void keep_first_error(CodeGraph *graph, CodeFile *file, const DiagnosticL
 {
     VEC_EACH (entry, logged) {
         Diagnostic diagnostic = *entry;
-        if (diagnostic.severity != SEVERITY_ERROR)
+        /* The headless renderer lacks the tables for turning a sound shader into a driver's. */
+        if (diagnostic.severity != SEVERITY_ERROR ||
+            text_starts_with(diagnostic.message, "Condition \"!actions."))
             continue;
         if (!diagnostic.file || !text_starts_with(diagnostic.file, "res://")) {
             diagnostic.has_line &= !diagnostic.file;

@@ -4,13 +4,9 @@
 #include "project/project.h"
 
 /* GDScript's spelling, and then C#'s. Each list ends with NULL. */
-static const char *const rewritten[] = {"randomize",
-                                        "RandomNumberGenerator",
-                                        "is_on_screen",
-                                        "Engine.get_frames_",
-                                        "mouse_mode",
-                                        "load_threaded_get",
-                                        NULL};
+static const char *const rewritten[] = {
+    "randomize",  "RandomNumberGenerator", "is_on_screen",      "Engine.get_frames_",
+    "mouse_mode", "OS.get_cmdline_args",   "load_threaded_get", NULL};
 /* A headless engine never fires these, or forgets what it is given. */
 static const char *const drawing[] = {"VisibleOnScreen",
                                       "frame_post_draw",

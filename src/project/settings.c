@@ -28,7 +28,9 @@ bool settings_read(Call *call, Settings *settings)
     return true;
 }
 
-Section *settings_section(const Settings *settings, const char *section, const char *key)
+/* The section that holds the key, or else the last of that name, or else NULL. As in Godot, the
+ * last of repeated sections and keys counts. */
+static Section *settings_section(const Settings *settings, const char *section, const char *key)
 {
     Section *last = NULL, *holder = NULL;
     VEC_EACH (candidate, &settings->document->sections) {

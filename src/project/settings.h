@@ -11,9 +11,6 @@ typedef struct {
 
 /* Refuses a project from before Godot 4. */
 bool settings_read(Call *call, Settings *settings);
-/* The section that holds the key, or else the last of that name, or else NULL. As in Godot, the
- * last of repeated sections and keys counts. */
-Section *settings_section(const Settings *settings, const char *section, const char *key);
 /* As written, with NULL data when it is not stored. */
 Span settings_get(const Settings *settings, const char *section, const char *key);
 const char *settings_get_string(const Settings *settings, const char *section, const char *key);

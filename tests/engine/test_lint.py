@@ -130,6 +130,12 @@ shape = SubResource("1")
     assert lint(game) == []
 
 
+def test_a_percent_sign_that_starts_a_line_inside_brackets_is_an_operator(game):
+    code = 'func f(n):\n\tvar text = (\n\t\t"%s"\n\t\t% n\n\t)\n\t%Gone.text = text\n'
+    game.write("main.gd", (game.read("main.gd") + code).encode())
+    assert "'%Gone'" in messages(game) and len(lint(game)) == 1
+
+
 def test_a_built_in_script_is_read_with_the_lines_of_its_file(project):
     body = """[sub_resource type="GDScript" id="1"]
 script/source = "extends Node

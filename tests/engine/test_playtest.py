@@ -222,6 +222,11 @@ def test_mouse_look_works_and_leaves_the_real_pointer_free(stage, headless):
     )
 
 
+def test_a_game_that_reads_its_command_line_does_not_see_ours(stage):
+    stage.build("var given := OS.get_cmdline_args()")
+    stage.passes({"op": "assert", "expression": "given.is_empty()"})
+
+
 def test_all_randomness_follows_the_seed(stage):
     stage.write(
         "dice.gd",

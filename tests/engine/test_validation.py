@@ -152,6 +152,14 @@ def test_shaders_and_their_includes_are_compiled(project):
     assert errors(project) == [("a.gdshaderinc", 2)]
 
 
+def test_a_shader_may_pass_its_texture_to_a_function(project):
+    read = "vec4 f(sampler2D t) { return texture(t, vec2(0.0)); }"
+    project.write(
+        "a.gdshader", f"shader_type canvas_item;\n{read}\nvoid fragment() {{ COLOR = f(TEXTURE); }}"
+    )
+    assert errors(project) == []
+
+
 def test_a_built_in_script_is_compiled(project):
     text = """[gd_scene format=3]
 [sub_resource type="GDScript" id="1"]

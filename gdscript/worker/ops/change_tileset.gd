@@ -3,7 +3,6 @@ extends RefCounted
 
 const Edit = preload("../edit.gd")
 const FileAssignment = preload("../file_assignment.gd")
-const Reply = preload("../../common/reply.gd")
 const Sheet = preload("../content/sheet.gd")
 const Terrains = preload("../content/terrains.gd")
 const TileChange = preload("../content/tile_change.gd")
