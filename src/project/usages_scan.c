@@ -146,18 +146,49 @@ static bool name_goes_on(Tokenizer ahead)
     return token_is(&sign, "+") && !span_starts_with(operand.content, "/");
 }
 
+/* `const A = "res://a.gd"` with `preload(A)`, which would otherwise count as any file. */
+typedef struct {
+    /* By name, its index in the paths plus one, or 0 unless it is one plain path. */
+    Map paths;
+    size_t *current;
+} Constants;
+
+static void begin_constant(const Scan *scan, Constants *constants, Span name)
+{
+    size_t *known = map_find(&constants->paths, name);
+    constants->current = known ? NULL : ARENA_NEW(scan->scratch, size_t);
+    if (known)
+        *known = 0;
+    else
+        map_store(scan->scratch, &constants->paths, name, constants->current);
+}
+
+static void note_preload(const Scan *scan, const Constants *constants, const Token *argument,
+                         const Token *next)
+{
+    const size_t *index = map_find(&constants->paths, argument->text);
+    if (!token_is(next, ") ,") || (argument->kind != TOKEN_STRING && !(index && *index)))
+        scan->usages->has_computed_preload = true;
+    else if (index)
+        scan->usages->paths.items[*index - 1].kind = REFERENCE_KIND_PRELOAD;
+}
+
 static void scan_code(const Scan *scan, Syntax syntax)
 {
     Tokenizer tokenizer = tokenizer_start(scan->text, syntax);
     /* The tokens before this one, the nearest first. */
     Token before[4] = {0};
+    Constants constants = {0};
     for (Token token; (token = token_next(&tokenizer)).kind;
          before[3] = before[2], before[2] = before[1], before[1] = before[0], before[0] = token) {
         if (token.kind == TOKEN_NAME && syntax == SYNTAX_GDSCRIPT && !token_is(&before[0], ". $"))
             add_name(scan, &token);
-        if (token_is(&before[2], "preload") && token_is(&before[1], "(") &&
-            (before[0].kind != TOKEN_STRING || !token_is(&token, ") ,")))
-            scan->usages->has_computed_preload = true;
+        if (token_is(&before[2], "preload") && token_is(&before[1], "("))
+            note_preload(scan, &constants, &before[0], &token);
+        if (token_is(&before[0], "const"))
+            begin_constant(scan, &constants, token.text);
+        else if (token.starts_line)
+            constants.current = NULL;
         if (token.kind != TOKEN_STRING)
             continue;
         Token next = token_peek(&tokenizer);
@@ -178,9 +209,13 @@ static void scan_code(const Scan *scan, Syntax syntax)
             scan_string(scan, token, REFERENCE_KIND_LOAD, SPELLED_FROM_ROOT, continued);
         else
             scan_string(scan, token, REFERENCE_KIND_PATH, SPELLED_WHOLE, continued);
-        if (scan->usages->paths.count > count)
-            scan->usages->paths.items[scan->usages->paths.count - 1].name_goes_on =
-                name_goes_on(tokenizer);
+        if (scan->usages->paths.count == count)
+            continue;
+        Usage *last = &scan->usages->paths.items[scan->usages->paths.count - 1];
+        last->name_goes_on = name_goes_on(tokenizer);
+        if (constants.current && token_is(&before[0], "=") && next.starts_line &&
+            last->length == token.content.length)
+            *constants.current = scan->usages->paths.count;
     }
 }
 

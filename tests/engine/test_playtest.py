@@ -305,6 +305,11 @@ def test_a_background_load_ends_on_the_same_frame_each_time(stage, headless):
     stage.build(script).passes(holds("has_node('Level')"), headless=headless)
 
 
+def test_the_place_of_the_private_user_folder_is_no_difference(stage):
+    stage.build("var saves := OS.get_user_data_dir()")
+    assert stage.passes(frames(1), repeat=2)["runs"] == 2
+
+
 def test_repeat_names_the_first_step_that_differs(stage):
     stage.build(
         "var stamp = 0\nfunc _process(_d):\n    if Engine.get_process_frames() == 7: stamp = Time.get_ticks_usec()"

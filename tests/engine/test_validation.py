@@ -152,6 +152,19 @@ def test_shaders_and_their_includes_are_compiled(project):
     assert errors(project) == [("a.gdshaderinc", 2)]
 
 
+def test_a_path_that_is_preloaded_through_a_constant_is_followed(project):
+    project.write(
+        "a.gd", 'const PATH := "res://b.gd"\nconst B := preload(PATH)\nvar n: int = B.N\n'
+    )
+    project.write("b.gd", "const N = 1\n")
+    project.write("c.gd", "var n = 1\n")
+    assert errors(project) == []
+    project.write("c.gd", "var m = 1\n")
+    assert project.call("validate_project")["compiled"] == 1
+    project.write("b.gd", "const N = []\n")
+    assert set(errors(project)) == {("a.gd", 3)}
+
+
 def test_a_shader_may_pass_its_texture_to_a_function(project):
     read = "vec4 f(sampler2D t) { return texture(t, vec2(0.0)); }"
     project.write(

@@ -7,4 +7,6 @@ const State = preload("../state.gd")
 
 
 static func run(game: Game, _args: Dictionary) -> Dictionary:
-	return Reply.ok({ "state": "\n".join(State.new(game).lines) })
+	var state: String = "\n".join(State.new(game).lines)
+	# Each run has a private folder of its own, which holds its user://.
+	return Reply.ok({ "state": state.replace(game.channel.folder, "") })
