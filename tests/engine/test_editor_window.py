@@ -27,8 +27,17 @@ def editor(game, display):
     return probe
 
 
+def add_green_box(game):
+    box = {"offset_right": 200, "offset_bottom": 100, "color": "#00ff00"}
+    if 'name="Box"' not in game.read("main.tscn"):
+        game.call(
+            "add_node", scenePath="main.tscn", nodeType="ColorRect", nodeName="Box", properties=box
+        )
+
+
 @pytest.fixture
 def panel(game, editor):
+    add_green_box(game)
     assert game.call("ensure_annotation_addon")["activation"] == "active"
     if not editor.get('probe.control("Canvas").is_visible_in_tree()'):
         editor.click(editor.get('probe.bottom_tab("Annotations")'))
@@ -64,10 +73,7 @@ def test_a_launch_returns_with_the_project_loaded_and_installs_nothing(game):
 
 
 def test_an_edit_shows_and_a_dragged_node_is_not_lost(game, editor):
-    box = {"offset_right": 200, "offset_bottom": 100, "color": "#00ff00"}
-    game.call(
-        "add_node", scenePath="main.tscn", nodeType="ColorRect", nodeName="Box", properties=box
-    )
+    add_green_box(game)
     shot = game.call("control_editor", action="screenshot", view="2d")
     [image] = images(game.server)
     assert size(image) == (shot["width"], shot["height"])
