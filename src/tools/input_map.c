@@ -1,4 +1,7 @@
 /* The input actions in project.godot. */
+#include <inttypes.h>
+
+#include "base/map.h"
 #include "engine/worker.h"
 #include "generated/handlers.h"
 #include "generated/messages.h"
@@ -100,6 +103,29 @@ static bool read_action(Call *call, const Settings *settings, const Entry *entry
     return true;
 }
 
+static void name_keys(Call *call, GetInputActionsResult *result)
+{
+    NameKeysRequest request = {0};
+    Map seen = {0};
+    VEC_EACH (action, &result->actions) {
+        VEC_EACH (event, &action->events) {
+            int64_t code = event->keycode ? event->keycode : event->physical_keycode;
+            const char *digits = text_format(call->arena, "%" PRId64, code);
+            if (code && map_add(call->arena, &seen, digits)) {
+                VEC_PUSH(call->arena, &request.codes, code);
+                VEC_ADD(call->arena, &result->key_names)->key = digits;
+            }
+        }
+    }
+    NameKeysReply reply = {0};
+    Channel *worker = request.codes.count ? worker_without_project(call) : NULL;
+    if (!worker || !ask_name_keys(call, worker, &request, &reply))
+        call_recover(call);
+    result->key_names.count = MIN_OF(result->key_names.count, reply.names.count);
+    for (size_t i = 0; i < result->key_names.count; i++)
+        result->key_names.items[i].value = reply.names.items[i];
+}
+
 bool tool_get_input_actions(Call *call, const GetInputActionsArgs *args,
                             GetInputActionsResult *result)
 {
@@ -117,6 +143,7 @@ bool tool_get_input_actions(Call *call, const GetInputActionsArgs *args,
         if (page_takes(&page, json_size(stored_action_encode(call->arena, &action))))
             VEC_PUSH(call->arena, &result->actions, action);
     }
+    name_keys(call, result);
     result->total = page.seen;
     result->truncated = result->has_next_offset = page.truncated;
     result->next_offset = page_next_offset(&page);

@@ -174,3 +174,8 @@ def test_editor_plugins(game):
     assert "does not exist" in game.call("get_editor_plugins")["plugins"][1]["error"]
     game.call("disable_editor_plugin", pluginPath=path)
     assert settings(game, "editor_plugins/enabled") == ["PackedStringArray()"]
+
+
+def test_keycodes_come_with_their_names(game):
+    game.call("set_input_action", action="left", events=[{"kind": "key", "key": "Left"}])
+    assert game.call("get_input_actions")["keyNames"] == {"32": "Space", "4194319": "Left"}
