@@ -119,7 +119,7 @@ static bool add_section(Scene *scene, Section *section, LastParent *last)
     if (!name || !header.parent.data != !scene->root)
         return fail_at(scene, section, ERR_PARSE_ERROR,
                        "every node needs a name, and all but the first a parent; correct the file");
-    if (!span_equal(header.parent, last->written)) {
+    if (header.parent.data && !span_equal(header.parent, last->written)) {
         const char *path = literal_string(arena, header.parent);
         *last = (LastParent){header.parent, reach(scene, path ? path : ".")};
         if (!last->node)

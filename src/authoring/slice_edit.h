@@ -15,6 +15,6 @@ typedef struct {
 /* `node` is NULL for a resource file's own properties. */
 bool slice_edit_begin(SliceEdit *edit, ResourceFile *file, SceneNode *node);
 /* Makes ready the files and nodes that the value's strings could name. */
-void slice_edit_offer(SliceEdit *edit, const Json *value);
+void slice_edit_offer(SliceEdit *edit, const Json *json);
 bool slice_edit_cut(SliceEdit *edit);
 bool slice_edit_finish(SliceEdit *edit, SliceChanges changes);
