@@ -53,6 +53,9 @@ NOT_UNDER_WINE = {
         test_paths_are_confined_to_the_project
         test_projects_are_listed_to_the_depth_that_is_asked
     """,
+    "the relay spells the private folder in two ways": """
+        test_the_place_of_the_private_user_folder_is_no_difference
+    """,
     "the Linux editor's process id means nothing to the server": """
         test_editor_lifetime.py test_editor_window.py test_open_editor.py
     """,

@@ -57,7 +57,7 @@ def relay(child, program):
     variables = {"DISPLAY": os.environ["ENGINE_DISPLAY"]} | os.environ
     for name, folder in (("XDG_DATA_HOME", child.data), ("XDG_CACHE_HOME", child.cache)):
         if folder.startswith("Z:"):
-            variables[name] = translated(folder.encode()).decode()
+            variables[name] = to_linux(folder)
             with contextlib.suppress(OSError):
                 Path(variables[name], "Godot").rename(Path(variables[name], "godot"))
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
