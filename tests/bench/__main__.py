@@ -8,6 +8,7 @@ import argparse
 import importlib
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from support import schemas
@@ -46,16 +47,18 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.tools)
-        for area in options.areas or AREAS:
-            module = importlib.import_module(f"bench.{area}")
-            if not options.tools:
-                module.targets(bench)
-            if not options.targets:
-                module.tools(bench)
+        areas = [importlib.import_module(f"bench.{area}") for area in options.areas or AREAS]
+        steps = [] if options.tools else [area.targets for area in areas]
+        steps += [] if options.targets else [area.tools for area in areas]
+        try:
+            for step in steps:
+                print(f"{time.strftime('%X')} {step.__module__} {step.__name__}", file=sys.stderr)
+                step(bench)
+        finally:
+            print_targets(bench.targets)
+            print_tools(bench.tools)
     if options.chart:
         options.chart.write_text(chart.draw(bench.targets))
-    print_targets(bench.targets)
-    print_tools(bench.tools)
     untimed = [tool["name"] for tool in schemas.tools() if tool["name"] not in bench.tools]
     if untimed and not (options.areas or options.tools or options.targets):
         sys.exit(f"These tools have no row: {', '.join(untimed)}")

@@ -98,7 +98,7 @@ def growth_targets(bench):
         first, second = first_and_second(bench, tool, large, **arguments)
         small = first_and_second(bench, tool, tenth, **arguments)[0]
         bench.within(work, first, "a tenth of them", small, 10)
-        bench.faster("The same again, nothing changed", second, "the first call", first, 10)
+        bench.faster(f"{work}, again", second, "the first call", first, 10)
 
 
 def targets(bench):

@@ -117,15 +117,14 @@ class Bench:
     def project(self, large=False):
         """An imported copy of the platformer demo or, without the demos, of the sample game.
         The large one has 20,000 more files, and large.tscn with 20,000 nodes."""
-        original = self.folder / "original"
+        original = self.folder / ("large" if large else "small")
         if not original.exists():
             shutil.copytree(DEMOS / "2d/platformer" if DEMOS else PROJECTS / "coin_run", original)
+            if large:
+                _enlarge(original)
             self.engine(original, "--headless", "--import")
         self._copies += 1
-        copy = shutil.copytree(original, self.folder / f"project{self._copies}")
-        if large:
-            _enlarge(copy)
-        return copy
+        return shutil.copytree(original, self.folder / f"project{self._copies}")
 
     def faster(self, work, ours, other_name, other, times, unit="ms"):
         """Records a target of being at least `times` better than another."""
