@@ -5,7 +5,6 @@ extends RefCounted
 const Classes = preload("../common/classes.gd")
 const FileAssignment = preload("file_assignment.gd")
 const FileLiteral = preload("file_literal.gd")
-const Placement = preload("placement.gd")
 const Reply = preload("../common/reply.gd")
 const Slice = preload("slice.gd")
 const Stored = preload("../common/stored.gd")
@@ -22,6 +21,8 @@ var target: Object
 var slice: Slice
 
 var _args: Dictionary
+## Compiles one of our scripts on first need, which keeps a first edit quick.
+var _script: Callable
 var _writer: FileLiteral
 var _exact: Stored = Stored.new()
 var _tolerant: Stored = Stored.new()
@@ -40,6 +41,7 @@ var _baseline_root: Node
 func _init(worker: Worker, args: Dictionary) -> void:
 	worker.carried = self
 	_args = args
+	_script = worker.script
 	slice = Slice.new(worker, args["slice"])
 	_writer = FileLiteral.new(slice)
 	_tolerant.tolerant = true
@@ -59,10 +61,12 @@ func _notification(what: int) -> void:
 
 func set_properties(properties: Dictionary) -> void:
 	_named = properties.keys()
-	var placement: Dictionary = Placement.take(target, properties)
+	var placed: bool = target is Control or target is Node3D
+	var placing: GDScript = _script.call("placement.gd") if placed else null
+	var placement: Dictionary = placing.call("take", target, properties) if placed else {}
 	if assignment.assign(target, properties, _infos) and placement:
 		var changed: Dictionary = _differences(_before, _take_snapshot(target))
-		assignment.failure = Placement.apply(slice, placement, changed)
+		assignment.failure = placing.call("apply", slice, placement, changed)
 
 
 func reset(names: Array) -> void:

@@ -17,11 +17,11 @@ func _initialize() -> void:
 		_autoloads.append(autoload)
 	var own_script: Script = get_script()
 	_folder = own_script.resource_path.get_base_dir()
-	_worker = _load("worker.gd").new()
+	_worker = _load("worker.gd").new(_load)
 
 
 func _process(_delta: float) -> bool:
-	return not (_worker and _worker.call("serve", _load))
+	return not (_worker and _worker.call("serve"))
 
 
 func _load(path: String) -> GDScript:

@@ -9,26 +9,31 @@ var held: Dictionary = {}
 ## What one request leaves for the next, such as the values that a reload must show.
 var carried: Variant
 
-var _operations: Dictionary = {}
+var _scripts: Dictionary = {}
+var _load_script: Callable
 
 
-func _init() -> void:
+func _init(load_script: Callable) -> void:
+	_load_script = load_script
 	# As in the editor, a scene loads without the files that it has lost.
 	ResourceLoader.set_abort_on_missing_resources(false)
 
 
 ## False once the server has gone.
-func serve(load_script: Callable) -> bool:
+func serve() -> bool:
 	var request: Dictionary = channel.receive()
 	if request.is_empty():
 		return false
-	var operation: String = request["op"]
-	if not _operations.has(operation):
-		_operations[operation] = load_script.call("ops/%s.gd" % operation)
-	var script: GDScript = _operations[operation]
 	var args: Dictionary = request["args"]
-	channel.send(_run(script, args))
+	channel.send(_run(script("ops/%s.gd" % request["op"]), args))
 	return true
+
+
+## One of our scripts, by its path from this folder.
+func script(path: String) -> GDScript:
+	if not _scripts.has(path):
+		_scripts[path] = _load_script.call(path)
+	return _scripts[path]
 
 
 ## Null if the file does not load.
@@ -41,5 +46,5 @@ func hold(path: String) -> Resource:
 
 
 ## A script error ends only the function that it is in, so this one stands between it and the reply.
-func _run(script: GDScript, args: Dictionary) -> Dictionary:
-	return script.call("run", self, args)
+func _run(operation: GDScript, args: Dictionary) -> Dictionary:
+	return operation.call("run", self, args)

@@ -163,8 +163,10 @@ void buffer_add_char(Buffer *buffer, char c)
 
 void buffer_add_unsigned(Buffer *buffer, uint64_t value, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
-        buffer_add_char(buffer, (char)(value >> (8 * i)));
+    char bytes[sizeof value];
+    for (size_t i = 0; i < sizeof value; i++)
+        bytes[i] = (char)(value >> (8 * i));
+    buffer_add(buffer, (Span){bytes, size});
 }
 
 void buffer_format(Buffer *buffer, const char *format, ...)

@@ -179,8 +179,13 @@ Span cells_encode(Arena *arena, const Cells *cells, MapKind kind)
             buffer_add_unsigned(&bytes, cell->tile, 8);
         }
     }
-    if (kind != MAP_GRID && cells->occupied)
-        buffer_format(&out, "\"%s\"", base64_encode(&scratch, buffer_span(&bytes)));
+    if (kind != MAP_GRID && cells->occupied) {
+        Span text = span_of(base64_encode(&scratch, buffer_span(&bytes)));
+        buffer_reserve(&out, text.length + strlen("\"\")"));
+        buffer_add_char(&out, '"');
+        buffer_add(&out, text);
+        buffer_add_char(&out, '"');
+    }
     buffer_add_text(&out, kind == MAP_GRID ? ")\n}" : ")");
     return buffer_span(&out);
 }

@@ -1,5 +1,6 @@
 #include "engine/godot.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/environment.h"
@@ -13,6 +14,8 @@
 enum {
     PROBE_MS = 10000,
     PROBE_BYTES = 8000,
+    /* A smaller file is a launcher, and what it starts can change while it does not. */
+    SMALLEST_ENGINE_BYTES = 20 << 20,
 };
 
 typedef enum {
@@ -63,6 +66,24 @@ static bool read_version(const char *line, Godot *godot)
     return count >= 2;
 }
 
+/* Asking for the version takes a fifth as long as starting a worker, so the answer is kept for as
+ * long as the executable is unchanged. NULL if it cannot be. */
+static const char *version_record(Arena *arena, const Godot *godot)
+{
+    const char *cache = system_cache_folder(arena);
+    return cache && file_status(godot->path).size >= SMALLEST_ENGINE_BYTES
+               ? text_format(arena, "%s/godot-mcp/version-%016" PRIx64, cache, godot->stamp)
+               : NULL;
+}
+
+/* The line's end shows that it was written whole. */
+static bool recall_version(Arena *arena, const char *record, Godot *godot)
+{
+    Span text;
+    return record && file_read(arena, record, &text) == 0 && text_ends_with(text.data, "\n") &&
+           read_version(span_copy(arena, span_trim(text)), godot);
+}
+
 static bool try_candidate(Call *call, const char *path, Godot *godot)
 {
     if (system_is_foreign_program(path))
@@ -74,6 +95,9 @@ static bool try_candidate(Call *call, const char *path, Godot *godot)
     ProcessSpec spec = {.program = path, .arguments = string_list_of(arguments, 1)};
     Report report;
     *godot = (Godot){.path = path, .stamp = stamp_of(path)};
+    const char *record = version_record(call->arena, godot);
+    if (recall_version(call->arena, record, godot))
+        return true;
     Process *process = probe(call, &spec, &report);
     if (!process)
         return false;
@@ -88,6 +112,8 @@ static bool try_candidate(Call *call, const char *path, Godot *godot)
         return call_fail(call, ERR_ENGINE_FAILED,
                          "%s --version failed; set GODOT_PATH to a working Godot 4. %s", path,
                          process_obituary(call->arena, process));
+    if (record && folder_make(path_parent(call->arena, record)) == 0)
+        file_write(record, span_of(text_format(call->arena, "%s\n", godot->version)));
     return true;
 }
 

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -130,3 +131,19 @@ def test_a_game_in_an_awkward_folder_shows_awkward_text(game, tmp_path):
     shown = {"op": "assert", "nodePath": "Sign", "property": "text", "expected": text}
     result = game.call("run_playtest", steps=[shown], headless=True)
     assert result["passed"] and result["steps"][0]["actual"] == text
+
+
+def test_an_engines_version_is_asked_for_once_and_again_when_it_changes(start_server, tmp_path):
+    engine, asked = tmp_path / "godot", tmp_path / "asked"
+
+    def version_after_installing(version):
+        if version:
+            engine.write_text(f"#!/bin/sh\necho >>'{asked}'\necho {version}\nexit\n")
+            os.truncate(engine, 21 << 20)
+            engine.chmod(0o755)
+        server = start_server(GODOT_PATH=engine, XDG_CACHE_HOME=tmp_path / "cache", HOME=tmp_path)
+        return server.call("get_godot_version")["version"], len(asked.read_text())
+
+    assert version_after_installing("4.5.stable") == ("4.5.stable", 1)
+    assert version_after_installing(None) == ("4.5.stable", 1)
+    assert version_after_installing("4.6.stable") == ("4.6.stable", 2)

@@ -39,6 +39,7 @@ POSIX_ONLY = {
     "its engine is a shell script": """
         test_a_folder_or_an_app_is_resolved
         test_a_replaced_engine_is_noticed
+        test_an_engines_version_is_asked_for_once_and_again_when_it_changes
     """,
     "too long a command line for Windows": "test_the_demos_files_are_written_back_byte_for_byte",
     "builds with the system's compiler": "test_meson_install_from_a_clone",
