@@ -14,13 +14,9 @@ from pathlib import Path
 from support import schemas
 
 from . import chart
-from .harness import Bench
+from .harness import Bench, figure
 
 AREAS = ["server", "authoring", "content", "checking", "live", "editor"]
-
-
-def figure(value):
-    return "" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def print_targets(targets):

@@ -19,6 +19,10 @@ LARGE_NODES = 20_000
 LARGE_FILES = 20_000
 
 
+def figure(value):
+    return "" if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
 def elapsed(work):
     started = time.perf_counter()
     work()
@@ -128,10 +132,8 @@ class Bench:
 
     def faster(self, work, ours, other_name, other, times, unit="ms"):
         """Records a target of being at least `times` better than another."""
-        met = other / ours >= times
-        self.targets.append(
-            (work, ours, other_name, other, unit, f"{other / ours:.3g}x better", f"{times}x", met)
-        )
+        ratio, met = f"{figure(other / ours)}x better", other / ours >= times
+        self.targets.append((work, ours, other_name, other, unit, ratio, f"{times}x", met))
 
     def within(self, work, ours, other_name, other, times, unit="ms"):
         """Records a target of costing at most `times` a floor."""

@@ -83,7 +83,9 @@ def errors_by_scene(stderr):
 @pytest.mark.parametrize("name", DEMO_NAMES)
 def test_edits_are_minimal_and_load_without_new_errors(demo, name):
     project, outcomes, variants = demo(name), Counter(), {}
-    project.call("create_scene", scenePath="unused.tscn", dryRun=True)
+    # Some demos take longer to import than one ordinary call may.
+    project.server.patience = 600
+    project.call("validate_project", timeoutMs=600_000)
     for scene in project.call("list_project_files", type="scene")["scenes"]:
         if not scene.endswith(".tscn"):
             continue
