@@ -158,6 +158,8 @@ def test_a_path_that_is_preloaded_through_a_constant_is_followed(project):
     )
     project.write("b.gd", "const N = 1\n")
     project.write("c.gd", "var n = 1\n")
+    # A file that is read within a tick of its change is read again, to be safe.
+    time.sleep(0.05)
     assert errors(project) == []
     project.write("c.gd", "var m = 1\n")
     assert project.call("validate_project")["compiled"] == 1
