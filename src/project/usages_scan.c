@@ -169,7 +169,7 @@ static void note_preload(const Scan *scan, const Constants *constants, const Tok
     const size_t *index = map_find(&constants->paths, argument->text);
     if (!token_is(next, ") ,") || (argument->kind != TOKEN_STRING && !(index && *index)))
         scan->usages->has_computed_preload = true;
-    else if (index)
+    else if (index && *index)
         scan->usages->paths.items[*index - 1].kind = REFERENCE_KIND_PRELOAD;
 }
 

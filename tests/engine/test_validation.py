@@ -167,6 +167,12 @@ def test_a_path_that_is_preloaded_through_a_constant_is_followed(project):
     assert set(errors(project)) == {("a.gd", 3)}
 
 
+def test_a_constant_with_a_string_for_a_name_is_only_a_syntax_error(project):
+    project.write("a.gd", 'const "res://b.gd"\nvar b = preload("res://b.gd")\n')
+    project.write("b.gd", "")
+    assert set(errors(project)) == {("a.gd", 1)}
+
+
 def test_a_shader_may_pass_its_texture_to_a_function(project):
     read = "vec4 f(sampler2D t) { return texture(t, vec2(0.0)); }"
     project.write(
